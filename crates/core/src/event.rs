@@ -1,0 +1,139 @@
+//! The one stream of events that a run emits. Every report is a function of it.
+
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::{Diagnostic, Verdict};
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Event {
+    pub at: SystemTime,
+    pub kind: Kind,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub enum Kind {
+    /// Scenarios join the run, before any event about them. A later `Planned` adds more.
+    Planned {
+        features: Vec<Feature>,
+        cases: Vec<Case>,
+    },
+    TaskStarted(Task),
+    /// The task is done or, if it is a service, ready. A task that fails ends with a `Problem` instead.
+    TaskFinished {
+        task: Task,
+        elapsed: Duration,
+        note: Option<String>,
+    },
+    /// Something that the user should know, and that changes no verdict.
+    Notice(String),
+    /// The case is tagged `@skip`, and has no attempt. A case with neither was never reached.
+    Skipped(CaseId),
+    AttemptStarted {
+        attempt: AttemptId,
+        worker: usize,
+    },
+    /// A step ran, `index` being its place in [`Case::steps`]. The steps after one that failed have no event.
+    StepFinished {
+        attempt: AttemptId,
+        index: usize,
+        elapsed: Duration,
+        passed: bool,
+    },
+    AttemptFinished {
+        attempt: AttemptId,
+        outcome: Outcome,
+        will_retry: bool,
+        attachments: Vec<Attachment>,
+    },
+    /// A failure that belongs to no scenario.
+    Problem(Diagnostic),
+    /// The last event.
+    Finished(Verdict),
+}
+
+/// A feature file with at least one scenario in the run.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Feature {
+    pub path: String,
+    pub source: String,
+    /// A `GherkinDocument` of Cucumber Messages.
+    pub document: Value,
+}
+
+/// The position of a case among all that were planned.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct CaseId(pub usize);
+
+/// One scenario, or one row of an outline, in one suite.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Case {
+    pub id: CaseId,
+    pub suite: String,
+    pub path: String,
+    pub line: usize,
+    pub name: String,
+    /// Each with its `@`.
+    pub tags: Vec<String>,
+    /// Each with its keyword, the background's first.
+    pub steps: Vec<String>,
+    /// A `Pickle` of Cucumber Messages, with one step for each of `steps`. Two cases may share one.
+    pub pickle: Value,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct AttemptId {
+    pub case: CaseId,
+    /// Counted from 1.
+    pub number: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Outcome {
+    Passed,
+    /// The first error is the cause. It is a step's if a step failed; otherwise it came before or after the steps.
+    Failed(Vec<Diagnostic>),
+    /// The run was stopped under it, so it proved nothing either way.
+    Cancelled,
+}
+
+/// A piece of evidence.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Attachment {
+    /// A file name, such as `screenshot.png`.
+    pub name: String,
+    pub media_type: String,
+    pub bytes: Arc<[u8]>,
+}
+
+/// Work around the scenarios.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Task {
+    Job(String),
+    Service(String),
+    /// Of the actor with this name.
+    SignIn(String),
+    WarmUp,
+    /// Of the service or job with this name.
+    Stop(String),
+}
+
+/// Where events are sent.
+#[derive(Clone)]
+pub struct Emitter(Arc<dyn Fn(Event) + Send + Sync>);
+
+impl Emitter {
+    pub fn new(receive: impl Fn(Event) + Send + Sync + 'static) -> Self {
+        Self(Arc::new(receive))
+    }
+
+    pub fn emit(&self, kind: Kind) {
+        (self.0)(Event {
+            at: SystemTime::now(),
+            kind,
+        });
+    }
+}

@@ -1,0 +1,16 @@
+//! What Greenroom's crates share, so that they need not know each other.
+
+pub mod diagnostic;
+pub mod duration;
+pub mod event;
+pub mod redact;
+pub mod source;
+pub mod subset;
+pub mod suggest;
+pub mod template;
+pub mod verdict;
+
+pub use diagnostic::Diagnostic;
+pub use source::{Place, Source};
+pub use template::{Template, Values};
+pub use verdict::Verdict;

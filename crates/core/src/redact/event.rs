@@ -1,0 +1,157 @@
+//! Redaction of events. Types are taken apart field by field, so that a new field cannot be forgotten.
+
+use std::borrow::Cow;
+
+use serde_json::Value;
+
+use super::{MASK, Redactor};
+use crate::event::{Case, Event, Feature, Kind, Outcome};
+use crate::{Diagnostic, Place};
+
+/// The fields of Cucumber Messages that hold what the user wrote.
+const WRITTEN_FIELDS: [&str; 5] = ["name", "description", "text", "value", "content"];
+
+impl Redactor {
+    pub fn event(&self, event: &mut Event) {
+        match &mut event.kind {
+            Kind::Planned { features, cases } => {
+                features
+                    .iter_mut()
+                    .for_each(|feature| self.feature(feature));
+                cases.iter_mut().for_each(|case| self.case(case));
+            }
+            Kind::TaskFinished {
+                note: Some(text),
+                task: _,
+                elapsed: _,
+            }
+            | Kind::Notice(text) => self.string(text),
+            Kind::AttemptFinished {
+                outcome: Outcome::Failed(errors),
+                attempt: _,
+                will_retry: _,
+                attachments: _,
+            } => {
+                errors.iter_mut().for_each(|error| self.diagnostic(error));
+            }
+            Kind::Problem(problem) => self.diagnostic(problem),
+            Kind::TaskStarted(_)
+            | Kind::TaskFinished { note: None, .. }
+            | Kind::Skipped(_)
+            | Kind::AttemptStarted {
+                attempt: _,
+                worker: _,
+            }
+            | Kind::StepFinished {
+                attempt: _,
+                index: _,
+                elapsed: _,
+                passed: _,
+            }
+            | Kind::AttemptFinished {
+                outcome: Outcome::Passed | Outcome::Cancelled,
+                ..
+            }
+            | Kind::Finished(_) => {}
+        }
+    }
+
+    pub fn diagnostic(
+        &self,
+        Diagnostic {
+            message,
+            place,
+            notes,
+        }: &mut Diagnostic,
+    ) {
+        self.string(message);
+        place.iter_mut().for_each(|place| self.place(place));
+        notes.iter_mut().for_each(|note| self.string(note));
+    }
+
+    fn place(
+        &self,
+        Place {
+            path: _,
+            line: _,
+            text,
+            marked,
+        }: &mut Place,
+    ) {
+        let found = self.find(text.as_bytes());
+        // An end of the mark that lies inside a secret moves to the end of its mask.
+        let moved = |at: usize| {
+            let earlier = found.iter().filter(|secret| secret.start < at);
+            earlier.fold(at, |moved, secret| {
+                moved + MASK.len() - (secret.end.min(at) - secret.start)
+            })
+        };
+        *marked = moved(marked.start)..moved(marked.end);
+        self.string(text);
+    }
+
+    fn feature(
+        &self,
+        Feature {
+            path: _,
+            source,
+            document,
+        }: &mut Feature,
+    ) {
+        self.string(source);
+        self.message(document);
+    }
+
+    fn case(
+        &self,
+        Case {
+            id: _,
+            suite: _,
+            path: _,
+            line: _,
+            name,
+            tags: _,
+            steps,
+            pickle,
+        }: &mut Case,
+    ) {
+        self.string(name);
+        steps.iter_mut().for_each(|step| self.string(step));
+        self.message(pickle);
+    }
+
+    fn message(&self, message: &mut Value) {
+        match message {
+            Value::Array(items) => items.iter_mut().for_each(|item| self.message(item)),
+            Value::Object(fields) => fields.iter_mut().for_each(|(key, value)| match value {
+                Value::String(text) if WRITTEN_FIELDS.contains(&key.as_str()) => self.string(text),
+                other => self.message(other),
+            }),
+            _ => {}
+        }
+    }
+
+    fn string(&self, text: &mut String) {
+        if let Cow::Owned(masked) = self.text(text) {
+            *text = masked;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::tests::redactor;
+    use crate::{Diagnostic, Source};
+
+    #[test]
+    fn a_mark_stays_on_its_words_when_the_line_is_masked() {
+        let place = Source::new("a", "I type \"pw1\" into the field")
+            .line(1)
+            .narrowed_to("the field");
+        let mut diagnostic = Diagnostic::new("no field").at(place);
+        redactor(&["pw1"]).diagnostic(&mut diagnostic);
+        let place = diagnostic.place.unwrap();
+        assert_eq!(place.text, "I type \"[redacted]\" into the field");
+        assert_eq!(&place.text[place.marked], "the field");
+    }
+}

@@ -1,0 +1,65 @@
+//! "Did you mean": the candidate nearest to a misspelt word.
+
+/// The most alike of `candidates`, if it is alike enough to be what was meant.
+pub fn nearest<S: AsRef<str>>(word: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
+    let word = word.to_lowercase();
+    candidates
+        .into_iter()
+        .map(|candidate| {
+            (
+                likeness(&word, &candidate.as_ref().to_lowercase()),
+                candidate,
+            )
+        })
+        .filter(|(likeness, _)| *likeness >= 0.6)
+        .reduce(|best, next| if next.0 > best.0 { next } else { best })
+        .map(|(_, candidate)| candidate)
+}
+
+/// A note that names the nearest candidate or, with none near, all of a short list.
+pub fn did_you_mean<S: AsRef<str>>(
+    word: &str,
+    candidates: impl IntoIterator<Item = S>,
+) -> Option<String> {
+    let candidates: Vec<S> = candidates.into_iter().collect();
+    if let Some(meant) = nearest(word, &candidates) {
+        return Some(format!("did you mean `{}`?", meant.as_ref()));
+    }
+    let all: Vec<_> = candidates
+        .iter()
+        .map(|candidate| format!("`{}`", candidate.as_ref()))
+        .collect();
+    (1..=24)
+        .contains(&all.len())
+        .then(|| format!("known: {}", all.join(", ")))
+}
+
+fn likeness(word: &str, candidate: &str) -> f64 {
+    let by_edits = strsim::normalized_damerau_levenshtein(word, candidate);
+    let shortened = word.len().min(candidate.len()) >= 3
+        && (candidate.starts_with(word) || word.starts_with(candidate));
+    if shortened {
+        by_edits.max(0.6)
+    } else {
+        by_edits
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_the_nearest_or_else_lists_them() {
+        let keys = ["command", "cwd", "needs"];
+        assert_eq!(
+            did_you_mean("comand", keys).unwrap(),
+            "did you mean `command`?"
+        );
+        assert_eq!(
+            did_you_mean("depends_on", keys).unwrap(),
+            "known: `command`, `cwd`, `needs`"
+        );
+        assert_eq!(did_you_mean("x", [""; 0]), None);
+    }
+}

@@ -1,0 +1,12 @@
+// Lints all of the repository's JavaScript. Each tsconfig.json says which globals its source may use.
+import js from '@eslint/js';
+import globals from 'globals';
+
+export default [
+  { ignores: ['target/', '.venv/', '**/dist/', '**/greenroom-results/', '**/.greenroom/'] },
+  js.configs.recommended,
+  {
+    languageOptions: { globals: { ...globals.browser, ...globals.node } },
+    rules: { eqeqeq: ['error', 'smart'], 'no-var': 'error', 'prefer-const': 'error' },
+  },
+];
