@@ -1,0 +1,39 @@
+//! The results folder: which files it gets, and what is said when one cannot be written.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use greenroom_core::Diagnostic;
+
+use crate::{Run, evidence, junit, messages};
+
+/// Writes `junit.xml`, `messages.ndjson` and `failures/` into `folder`, in place of an earlier run's.
+pub fn write(run: &Run, folder: &Path) -> Result<(), Diagnostic> {
+    fs::create_dir_all(folder).map_err(|error| cannot_write(folder, &error))?;
+    // All are tried, so that trouble with one leaves no earlier run's verdict in another.
+    let junit = create(&folder.join("junit.xml"), |out| junit::write(run, out));
+    let messages = create(&folder.join("messages.ndjson"), |out| {
+        messages::write(run, out)
+    });
+    let evidence = evidence::write(run, folder)
+        .map_err(|error| cannot_write(&folder.join(evidence::FOLDER), &error));
+    junit.and(messages).and(evidence)
+}
+
+fn create(
+    path: &Path,
+    fill: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
+) -> Result<(), Diagnostic> {
+    let written = File::create(path).and_then(|file| {
+        let mut out = BufWriter::new(file);
+        fill(&mut out)?;
+        out.flush()
+    });
+    written.map_err(|error| cannot_write(path, &error))
+}
+
+fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
+    Diagnostic::new(format!("cannot write {}: {error}", path.display()))
+        .note("the results need a folder that can be written to, on a disk with room")
+}
