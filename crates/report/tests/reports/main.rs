@@ -1,0 +1,7 @@
+//! The reports, from scripted runs of a real feature file.
+
+mod evidence;
+mod junit;
+mod messages;
+mod script;
+mod terminal;
