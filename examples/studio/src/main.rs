@@ -1,1 +1,72 @@
-fn main() {}
+//! Studio's command line.
+
+mod accounts;
+mod api;
+mod database;
+mod seed;
+mod server;
+
+use std::{path::PathBuf, process::ExitCode};
+
+use clap::{Parser, Subcommand, ValueEnum};
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
+
+/// A small page editor.
+#[derive(Parser)]
+struct Cli {
+    /// The SQLite file, created if it is missing
+    #[arg(long, env = "STUDIO_DATABASE", default_value = "data/dev/studio.db")]
+    database: PathBuf,
+    #[arg(long, env = "STUDIO_TEST_MODE", default_value = "off")]
+    test_mode: TestMode,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Serve the app on 127.0.0.1. Needs ADMIN_PASSWORD and EDITOR_PASSWORD
+    Serve {
+        /// 0 picks a free port
+        #[arg(long, env = "STUDIO_PORT", default_value_t = 3000)]
+        port: u16,
+        /// The folder of the front end
+        #[arg(long, default_value = "web")]
+        web: PathBuf,
+    },
+    /// Write the sample projects, or put them back as they were
+    Seed,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+enum TestMode {
+    /// Normal use
+    Off,
+    /// Hash passwords cheaply and answer /api/testing/e2e-readiness
+    Mock,
+}
+
+#[tokio::main]
+async fn main() -> ExitCode {
+    match run(Cli::parse()).await {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+async fn run(cli: Cli) -> Result<()> {
+    let mut db = database::open(&cli.database)
+        .map_err(|error| format!("cannot open {}: {error}", cli.database.display()))?;
+    match cli.command {
+        Command::Serve { port, web } => {
+            accounts::set_up(&db, cli.test_mode)?;
+            server::serve(api::App::new(db, cli.test_mode), port, &web).await
+        }
+        Command::Seed => seed::write(&mut db),
+    }
+}

@@ -1,0 +1,28 @@
+//! Tells a test harness which Studio it has reached. It holds no path and no secret.
+
+use axum::{Json, extract::State};
+use serde::Serialize;
+
+use super::{App, Error, Result};
+use crate::{TestMode, database, seed};
+
+#[derive(Serialize)]
+pub(super) struct Readiness {
+    test_mode: TestMode,
+    database_profile: Option<String>,
+    seed_version: Option<u32>,
+    smoke_data_ready: bool,
+}
+
+pub(super) async fn show(State(app): State<App>) -> Result<Json<Readiness>> {
+    if app.test_mode == TestMode::Off {
+        return Err(Error::NotFound);
+    }
+    let db = app.db();
+    Ok(Json(Readiness {
+        test_mode: app.test_mode,
+        database_profile: database::profile(&db).map(String::from),
+        seed_version: seed::version(&db)?,
+        smoke_data_ready: seed::is_intact(&db).map_err(Error::internal)?,
+    }))
+}

@@ -1,0 +1,37 @@
+-- Studio's tables, applied at every start.
+PRAGMA journal_mode = WAL;
+PRAGMA synchronous = NORMAL;
+PRAGMA foreign_keys = ON;
+
+CREATE TABLE IF NOT EXISTS accounts (
+    email TEXT PRIMARY KEY COLLATE NOCASE,
+    name TEXT NOT NULL,
+    password_hash TEXT NOT NULL
+);
+
+CREATE TABLE IF NOT EXISTS sessions (
+    token TEXT PRIMARY KEY,
+    csrf_token TEXT NOT NULL,
+    email TEXT NOT NULL REFERENCES accounts,
+    expires_at INTEGER NOT NULL DEFAULT (unixepoch('now', '+7 days'))
+);
+
+CREATE TABLE IF NOT EXISTS projects (
+    id TEXT PRIMARY KEY DEFAULT (lower(hex(randomblob(8)))),
+    title TEXT NOT NULL,
+    archived INTEGER NOT NULL DEFAULT FALSE
+);
+
+CREATE TABLE IF NOT EXISTS pages (
+    id TEXT PRIMARY KEY DEFAULT (lower(hex(randomblob(8)))),
+    project_id TEXT NOT NULL REFERENCES projects ON DELETE CASCADE,
+    title TEXT NOT NULL,
+    blocks TEXT NOT NULL DEFAULT '[]' -- JSON
+);
+
+CREATE INDEX IF NOT EXISTS pages_by_project ON pages (project_id);
+
+CREATE TABLE IF NOT EXISTS seeds (
+    name TEXT PRIMARY KEY,
+    version INTEGER NOT NULL
+);

@@ -1,0 +1,62 @@
+// Turns the templates in index.html into live elements. Users' text goes in only as text.
+import { ApiError } from './api.js';
+
+/**
+ * The element with this tag that also matches `filter`, such as `[name=save]`.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {ParentNode} root
+ * @param {Tag} tag
+ */
+export function find(root, tag, filter = '') {
+  const element = root.querySelector(tag + filter);
+  if (!element) throw new Error(`index.html has no ${tag}${filter}`);
+  return /** @type {HTMLElementTagNameMap[Tag]} */ (element);
+}
+
+/** @param {string} id */
+export function clone(id) {
+  const view = document.createElement('div');
+  view.className = 'stack';
+  view.append(find(document, 'template', `#${id}`).content.cloneNode(true));
+  return view;
+}
+
+/** @param {HTMLFormElement} form */
+export function values(form) {
+  return Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, String(value)]));
+}
+
+/**
+ * Makes an event listener that runs `action`, and shows an alert in `place` if the API refuses.
+ * @param {Element} place
+ * @param {() => Promise<void>} action
+ */
+export function attempt(place, action) {
+  return async (/** @type {Event} */ event) => {
+    event.preventDefault();
+    place.querySelector('[role=alert]')?.remove();
+    try {
+      await action();
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error;
+      const alert = Object.assign(document.createElement('p'), { role: 'alert', textContent: error.message });
+      place.querySelector('[role=alert]')?.remove();
+      place.append(alert);
+      alert.scrollIntoView({ block: 'nearest' });
+    }
+  };
+}
+
+/**
+ * Runs `action` when the form is submitted, and ignores a second submit until it ends.
+ * @param {HTMLFormElement} form
+ * @param {() => Promise<void>} action
+ */
+export function onSubmit(form, action) {
+  let busy = false;
+  form.onsubmit = attempt(form, async () => {
+    if (busy) return;
+    busy = true;
+    await action().finally(() => (busy = false));
+  });
+}
