@@ -40,6 +40,9 @@ pub(crate) fn write(run: &Run, out: impl Write) -> io::Result<()> {
             stream.attempt(result, attempt)?;
         }
     }
+    if !run.problems.is_empty() {
+        stream.problems(run)?;
+    }
     stream.send("testRunFinished", run_finished(run))
 }
 
@@ -80,6 +83,22 @@ impl<W: Write> Stream<W> {
             self.send("pickle", pickle.clone())?;
         }
         Ok(())
+    }
+
+    /// As a hook of the run, which is where formatters show a failure that belongs to no scenario.
+    fn problems(&mut self, run: &Run) -> io::Result<()> {
+        let (hook, started, at) = ("outside-scenarios", "problems", timestamp(run.finished));
+        let mut result = failed(&run.problems);
+        result["duration"] = duration(Duration::ZERO);
+        self.send("hook", json!({ "id": hook, "type": "AFTER_TEST_RUN", "name": "outside the scenarios", "sourceReference": {} }))?;
+        self.send(
+            "testRunHookStarted",
+            json!({ "id": started, "testRunStartedId": RUN_ID, "hookId": hook, "timestamp": at }),
+        )?;
+        self.send(
+            "testRunHookFinished",
+            json!({ "testRunHookStartedId": started, "result": result, "timestamp": at }),
+        )
     }
 
     fn attempt(&mut self, result: &CaseResult, attempt: &Attempt) -> io::Result<()> {
@@ -225,21 +244,16 @@ fn steps(result: &CaseResult, attempt: &Attempt) -> Vec<Step> {
 }
 
 fn failed(errors: &[Diagnostic]) -> Value {
-    let text = wording::errors(errors);
-    json!({ "status": "FAILED", "message": text, "exception": { "type": "error", "message": text } })
+    json!({ "status": "FAILED", "message": wording::errors(errors) })
 }
 
 fn run_finished(run: &Run) -> Value {
-    let mut message = json!({
+    json!({
         "testRunStartedId": RUN_ID,
         "timestamp": timestamp(run.finished),
         "success": run.verdict == Some(Verdict::Passed) && run.problems.is_empty(),
         "message": wording::verdict(run),
-    });
-    if !run.problems.is_empty() {
-        message["exception"] = failed(&run.problems)["exception"].take();
-    }
-    message
+    })
 }
 
 fn case_id(case: &Case) -> String {

@@ -90,3 +90,17 @@ fn a_case_that_ends_outside_its_steps_is_not_passed() {
         ]
     );
 }
+
+#[test]
+fn a_problem_is_a_failed_hook_of_the_run() {
+    let messages = Script::of_every_status().result_file("messages.ndjson");
+    let hook: Value = serde_json::from_str(messages.lines().nth_back(1).unwrap()).unwrap();
+    let result = &hook["testRunHookFinished"]["result"];
+    assert_eq!(result["status"], "FAILED");
+    assert!(
+        result["message"]
+            .as_str()
+            .unwrap()
+            .contains("service web exited")
+    );
+}
