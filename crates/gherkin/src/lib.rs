@@ -16,7 +16,7 @@ mod problems;
 mod tag_expression;
 
 pub use ast::{Document, Location, Tag};
-pub use check::check;
+pub use check::{check, check_with_steps};
 pub use compile::compile;
 pub use id::{Id, Ids};
 pub use parse::parse;

@@ -8,12 +8,13 @@ use greenroom_core::Diagnostic;
 use crate::ast::KeywordType;
 use crate::dialect::{DIALECTS, Dialect, Section};
 
-/// English words that are one edit from a step keyword, or are a keyword in another language.
+/// English words that are a slip away from a keyword, or are a keyword in another language.
 const WORDS: &[&str] = &[
     "a", "ad", "add", "aid", "an", "andy", "ant", "any", "band", "bat", "bet", "bit", "bot", "bud",
     "bug", "bun", "bus", "buy", "byte", "chen", "cut", "dan", "data", "date", "do", "end", "give",
     "givens", "giver", "gives", "gut", "hand", "hen", "land", "let", "men", "nut", "out", "put",
-    "sand", "sea", "teen", "ten", "than", "the", "thee", "them", "they", "thin", "whey", "wren",
+    "role", "ruler", "rules", "sample", "sand", "sea", "teen", "ten", "than", "the", "thee",
+    "them", "they", "thin", "whey", "wren",
 ];
 
 /// How surely a line is a mistake, going by its first word alone.
@@ -71,7 +72,7 @@ pub(crate) fn symbol(text: &str) -> Option<Diagnostic> {
     )
 }
 
-/// A line that is nearly `Keyword: name`. The odds are low when it has no colon.
+/// A line that is nearly `Keyword: name`. The odds are low when it has no colon, or opens with a true word.
 pub(crate) fn title<'a>(text: &'a str, dialect: &Dialect) -> Option<Miss<'a, Section>> {
     with_colon(text, dialect).or_else(|| without_colon(text, dialect))
 }
@@ -91,9 +92,7 @@ fn with_colon<'a>(text: &'a str, dialect: &Dialect) -> Option<Miss<'a, Section>>
         ))
     });
     let (meaning, problem) = match (nearest, other) {
-        (None | Some((1.., ..)), Some((other, section))) => {
-            (section, foreign(written, other, dialect))
-        }
+        (None, Some((other, section))) => (section, foreign(written, other, dialect)),
         (Some((_, keyword, section)), _) => {
             let message = if written != keyword {
                 misspelt(written, keyword)
@@ -113,7 +112,11 @@ fn with_colon<'a>(text: &'a str, dialect: &Dialect) -> Option<Miss<'a, Section>>
     };
     Some(Miss {
         meaning,
-        odds: Odds::High,
+        odds: if is_word(written) {
+            Odds::Low
+        } else {
+            Odds::High
+        },
         rest: rest.trim_start(),
         problem,
     })
@@ -210,6 +213,14 @@ fn badly_spelt<'a>(
     let (written, rest) = first_words(text, keyword);
     let odds = match edits(written, keyword)? {
         0 => Odds::Even,
+        // "when" is no slip for "Then".
+        _ if dialect
+            .steps
+            .iter()
+            .any(|step| edits(written, step.0.trim_end()) == Some(0)) =>
+        {
+            return None;
+        }
         _ if is_word(written) || !written.chars().all(char::is_alphabetic) => Odds::Low,
         // Only for English do we know the words near a keyword, and three letters may still be an acronym.
         _ if dialect.code == "en" && keyword.len() > 3 => Odds::High,

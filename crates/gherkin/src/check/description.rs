@@ -19,6 +19,7 @@ pub(super) struct Description<'a> {
     section: Section,
     first_step: Option<&'a Step>,
     dialect: &'a Dialect,
+    is_step: &'a dyn Fn(&str) -> bool,
     lines: Vec<(Line<'a>, Kind)>,
     has_markdown_table: bool,
 }
@@ -29,6 +30,7 @@ impl<'a> Description<'a> {
         section: Section,
         steps: &'a [Step],
         dialect: &'a Dialect,
+        is_step: &'a dyn Fn(&str) -> bool,
     ) -> Self {
         let lines = heading
             .description_lines
@@ -46,6 +48,7 @@ impl<'a> Description<'a> {
             section,
             first_step: steps.first(),
             dialect,
+            is_step,
             lines,
             has_markdown_table,
         }
@@ -76,11 +79,12 @@ impl<'a> Description<'a> {
 
     fn swallowed_title(&self, at: usize) -> Option<Diagnostic> {
         let (line, kind) = self.lines[at];
-        if is_sentence(line.text) {
-            return None;
-        }
-        let is_last = at + 1 == self.lines.len();
         match kind {
+            Kind::Other => {
+                let miss = near_miss::title(line.text, self.dialect)?;
+                self.reads_as_title(at, &miss).then_some(miss.problem)
+            }
+            _ if is_sentence(line.text) => None,
             Kind::Title(_, Section::Background) => Some(
                 Diagnostic::new("a background cannot stand here")
                     .note("a feature or a rule has at most one, above its first scenario"),
@@ -88,29 +92,39 @@ impl<'a> Description<'a> {
             Kind::Title(keyword, Section::Feature) if keyword == self.heading.keyword => {
                 Some(Diagnostic::new("a file holds only one feature"))
             }
-            Kind::Other => {
-                let miss = near_miss::title(line.text, self.dialect)?;
-                let has_colon = miss.odds == Odds::High;
-                let stands_as_title = line.indent < self.heading.location.column;
-                let is_meant = match miss.meaning {
-                    // The steps that follow would join the scenario above, which has none of its own.
-                    Section::Scenario | Section::Background if self.takes_steps() => {
-                        let is_indented = self
-                            .first_step
-                            .is_some_and(|step| step.location.column > line.indent + 1);
-                        stands_as_title && (has_colon || is_indented)
-                    }
-                    Section::Scenario => {
-                        has_colon && !miss.rest.is_empty() && !has_clauses(line.text)
-                    }
-                    Section::Rule => {
-                        has_colon && is_last && !has_clauses(line.text) && !self.takes_steps()
-                    }
-                    _ => false,
-                };
-                is_meant.then_some(miss.problem)
-            }
             _ => None,
+        }
+    }
+
+    fn reads_as_title(&self, at: usize, miss: &Miss<Section>) -> bool {
+        let line = self.lines[at].0;
+        let has_colon = miss.odds == Odds::High;
+        let is_plain = !is_sentence(line.text) && !has_clauses(line.text);
+        let is_exact = line.text.split(' ').next() == Some(self.dialect.word_for(miss.meaning));
+        match miss.meaning {
+            Section::Scenario if has_colon && is_plain && !miss.rest.is_empty() => true,
+            // The steps that follow would join the section above, which has none of its own.
+            Section::Scenario | Section::Background if self.takes_steps() => {
+                let is_indented = self
+                    .first_step
+                    .is_some_and(|step| step.location.column > line.indent + 1);
+                line.indent < self.heading.location.column
+                    && ((has_colon && is_plain) || is_indented)
+            }
+            Section::Scenario | Section::Background => {
+                let next = self.lines[at + 1..]
+                    .iter()
+                    .find(|(_, kind)| *kind != Kind::Blank);
+                next.is_some_and(|(next, kind)| {
+                    let is_indented = next.indent > line.indent;
+                    let is_gherkin = is_indented || (is_plain && !next.text.starts_with('*'));
+                    matches!(kind, Kind::Step(..)) && is_gherkin && (has_colon || is_exact)
+                })
+            }
+            Section::Rule => {
+                has_colon && is_plain && at + 1 == self.lines.len() && !self.takes_steps()
+            }
+            Section::Feature | Section::Examples => false,
         }
     }
 
@@ -184,7 +198,7 @@ impl<'a> Description<'a> {
     /// For a line with a true step keyword, where no step can be.
     fn reads_as_step(&self, at: usize, rest: &str, meaning: KeywordType) -> bool {
         let line = self.lines[at].0;
-        if is_phrased_as_step(rest) && !self.runs_on(at) {
+        if (self.is_step)(rest) || (is_phrased_as_step(rest) && !self.runs_on(at)) {
             return true;
         }
         if line.text.starts_with('*') || is_sentence(line.text) {
@@ -212,6 +226,9 @@ impl<'a> Description<'a> {
             rest,
             problem,
         } = near_miss::step(text, self.dialect)?;
+        if (self.is_step)(rest) {
+            return Some(problem);
+        }
         if !self.takes_steps() {
             let is_step = if odds == Odds::Low {
                 is_phrased_as_step(rest)
@@ -247,10 +264,12 @@ impl<'a> Description<'a> {
     fn bare_step(&self, at: usize) -> Option<Diagnostic> {
         let text = self.lines[at].0.text;
         let (_, rest) = text.split_once(' ')?;
-        let is_step = [text, rest]
+        let is_known = [text, rest].into_iter().any(self.is_step);
+        let is_alike = [text, rest]
             .iter()
             .any(|text| text.starts_with("I ") && is_phrased_as_step(text));
-        (is_step && self.takes_steps() && !self.wraps(at) && !self.runs_on(at)).then(|| {
+        let is_step = is_known || (is_alike && !self.wraps(at) && !self.runs_on(at));
+        (is_step && self.takes_steps()).then(|| {
             let keywords = self
                 .dialect
                 .steps

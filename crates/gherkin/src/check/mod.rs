@@ -17,7 +17,18 @@ use crate::problems::Problems;
 ///
 /// A `<name>` in a scenario that is no outline is left alone.
 pub fn check(document: &Document, source: &Source) -> Vec<Diagnostic> {
+    check_with_steps(document, source, &|_| false)
+}
+
+/// As [`check`], for a caller that knows the steps. A line of a description that holds one is reported even where its
+/// form could be prose. `is_step` is given text with no keyword, and only from descriptions.
+pub fn check_with_steps(
+    document: &Document,
+    source: &Source,
+    is_step: &dyn Fn(&str) -> bool,
+) -> Vec<Diagnostic> {
     let mut checker = Checker {
+        is_step,
         dialect: Dialect::english(),
         problems: Problems::new(source),
     };
@@ -33,6 +44,7 @@ pub fn check(document: &Document, source: &Source) -> Vec<Diagnostic> {
 
 struct Checker<'a> {
     dialect: &'static Dialect,
+    is_step: &'a dyn Fn(&str) -> bool,
     problems: Problems<'a>,
 }
 
@@ -75,7 +87,8 @@ impl Checker<'_> {
         if heading.description.is_empty() || self.problems.is_full() {
             return true;
         }
-        let Some((line, problem)) = Description::new(heading, section, steps, self.dialect).slip()
+        let Some((line, problem)) =
+            Description::new(heading, section, steps, self.dialect, self.is_step).slip()
         else {
             return true;
         };
