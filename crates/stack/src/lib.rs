@@ -1,1 +1,18 @@
-//! stack
+//! An app's services and jobs as one graph: started as parallel as it allows, proven, and stopped without a trace.
+//!
+//! A [`Graph`] is the checked config, and a [`Supervisor`] runs it. Every command runs under a [`watchdog`].
+
+mod config;
+mod graph;
+pub mod http;
+mod log;
+mod ports;
+mod probe;
+mod supervisor;
+pub mod watchdog;
+
+pub use config::{Job, Service};
+pub use graph::Graph;
+pub use probe::{Mismatch, Probe, Purpose};
+pub use supervisor::{Command, Output, Settings, Supervisor};
+pub use watchdog::Exit;
