@@ -31,7 +31,7 @@ impl<'de> Deserialize<'de> for Written {
 
 /// Reads `500ms`, `1.5s`, `2m 30s` or `90 seconds`.
 pub fn parse(text: &str) -> Result<Duration, String> {
-    match humantime::parse_duration(text) {
+    match humantime::parse_duration(&text.replace("milliseconds", "ms")) {
         Ok(duration) if duration <= LONGEST => Ok(duration),
         Ok(_) => Err(format!("`{text}` is longer than the limit of 7 days")),
         Err(_) => Err(format!(

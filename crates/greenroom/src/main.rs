@@ -1,1 +1,85 @@
-fn main() {}
+//! The binary: flags in, exit code out.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser, Subcommand};
+use greenroom_runner::{RunOptions, Selection, commands};
+
+const EXIT_CODES: &str = "\
+Exit codes:
+  0         At least one scenario ran, and everything held
+  1         A scenario failed
+  2         The command line, the config or a feature is wrong; nothing was started
+  3         The environment is wrong
+  4         Nothing ran
+  130, 143  Interrupted, after a full teardown";
+
+/// End-to-end tests for web and AI apps: starts the stack, proves it, and runs Gherkin in real browsers
+#[derive(Parser)]
+#[command(version, after_help = EXIT_CODES)]
+struct Cli {
+    /// Run as if started in this folder
+    #[arg(
+        short = 'C',
+        global = true,
+        value_name = "DIR",
+        help_heading = "Options"
+    )]
+    directory: Option<PathBuf>,
+
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Check, prepare the stack, run the scenarios, report and stop
+    Test {
+        #[command(flatten)]
+        selection: Selection,
+        #[command(flatten)]
+        options: RunOptions,
+    },
+    /// Print the selected scenarios, starting nothing
+    List {
+        /// As [{suite, path, line, name, tags}]
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        selection: Selection,
+    },
+    /// Find everything that is wrong and can be found without running
+    Check {
+        #[command(flatten)]
+        selection: Selection,
+    },
+    /// Print the phrases that steps can use
+    Steps {
+        /// Only those with all of these words
+        search: Vec<String>,
+    },
+}
+
+fn main() -> ExitCode {
+    greenroom_stack::watchdog::enter();
+    let cli = Cli::parse();
+    if let Some(directory) = &cli.directory
+        && let Err(error) = std::env::set_current_dir(directory)
+    {
+        Cli::command()
+            .error(
+                ErrorKind::Io,
+                format!("cannot enter {}: {error}", directory.display()),
+            )
+            .exit();
+    }
+    let verdict = match cli.command {
+        Command::Test { selection, options } => commands::test(&selection, options),
+        Command::List { json, selection } => commands::list(&selection, json),
+        Command::Check { selection } => commands::check(&selection),
+        Command::Steps { search } => commands::steps(&search),
+    };
+    verdict.exit_code().into()
+}

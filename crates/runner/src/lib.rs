@@ -1,1 +1,13 @@
-//! runner
+//! Greenroom's commands. Data moves one way: load → plan → prepare → run → report → stop.
+
+pub mod commands;
+mod config;
+mod environment;
+mod options;
+mod plan;
+mod project;
+mod request_pattern;
+mod run;
+mod steps;
+
+pub use options::{RunOptions, Selection};

@@ -1,6 +1,7 @@
 //! Redaction of events. Types are taken apart field by field, so that a new field cannot be forgotten.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use serde_json::Value;
 
@@ -115,7 +116,13 @@ impl Redactor {
             pickle,
         }: &mut Case,
     ) {
-        self.string(name);
+        // "A wrong password is refused" keeps its name when the password that it types is `wrong`.
+        let is_outline_row = pickle["astNodeIds"].get(1).is_some();
+        let is_plain_word =
+            |secret: Range<usize>| name[secret].bytes().all(|byte| byte.is_ascii_lowercase());
+        if is_outline_row || !self.find(name.as_bytes()).into_iter().all(is_plain_word) {
+            self.string(name);
+        }
         steps.iter_mut().for_each(|step| self.string(step));
         self.message(pickle);
     }

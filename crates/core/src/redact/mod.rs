@@ -14,6 +14,9 @@ use aho_corasick::AhoCorasick;
 /// What stands in a secret's place.
 pub const MASK: &str = "[redacted]";
 
+/// Masking each `x` in a run's output, because a test typed `x` as a wrong password, would hide nothing but the output.
+const SHORTEST_INSIDE_A_WORD: usize = 4;
+
 /// The secrets of a run, which grow as passwords are typed and cookies are set. Clones share them.
 #[derive(Clone, Default)]
 pub struct Secrets(Arc<Mutex<Known>>);
@@ -34,6 +37,13 @@ impl Secrets {
         if !known.forms.contains(secret) {
             known.forms.extend(encodings::of(secret));
             known.redactor = None;
+        }
+    }
+
+    /// Adds a value that may be a credential, such as a cookie's. A short one, like `dark`, is not.
+    pub fn add_token(&self, token: &str) {
+        if token.len() >= 8 {
+            self.add(token);
         }
     }
 
@@ -114,6 +124,9 @@ impl Redactor {
         }
         // Matches come in the order of their ends.
         for secret in self.0.find_overlapping_iter(bytes) {
+            if secret.len() < SHORTEST_INSIDE_A_WORD && is_inside_a_word(bytes, secret.range()) {
+                continue;
+            }
             let mut start = secret.start();
             while let Some(earlier) = found.pop_if(|earlier| earlier.end > start) {
                 start = start.min(earlier.start);
@@ -122,6 +135,14 @@ impl Redactor {
         }
         found
     }
+}
+
+fn is_inside_a_word(bytes: &[u8], part: Range<usize>) -> bool {
+    let neighbours = [bytes[..part.start].last(), bytes.get(part.end)];
+    neighbours
+        .into_iter()
+        .flatten()
+        .any(u8::is_ascii_alphanumeric)
 }
 
 #[cfg(test)]
@@ -139,6 +160,14 @@ mod tests {
         assert_eq!(
             redactor(&["abcdef", "defghi", "cd"]).text("<abcdefghi> cd"),
             "<[redacted]> [redacted]"
+        );
+    }
+
+    #[test]
+    fn a_very_short_secret_is_masked_only_as_a_word() {
+        assert_eq!(
+            redactor(&["x"]).text("expected \"x\""),
+            "expected \"[redacted]\""
         );
     }
 

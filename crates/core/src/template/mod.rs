@@ -60,6 +60,13 @@ impl Template {
         template
     }
 
+    /// Text that has no placeholders, whatever it looks like.
+    pub fn verbatim(text: &str) -> Self {
+        let mut template = Self::default();
+        template.push_text(text);
+        template
+    }
+
     fn push_text(&mut self, text: &str) {
         match self.parts.last_mut() {
             Some(Part::Text(last)) => last.push_str(text),

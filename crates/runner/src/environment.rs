@@ -1,0 +1,82 @@
+//! A project's variables. Each of these wins over the one before: the shell, `env_file`, `env`, the profile's `env`.
+
+use std::path::Path;
+
+use greenroom_core::{Diagnostic, Source, Template, Values};
+
+use crate::config::{Config, Profile, Variables};
+
+pub(crate) struct Environment {
+    /// `root`, and `env.NAME` for each variable that is known before anything starts.
+    pub values: Values,
+    /// What commands get beyond the shell's own. A variable that names a port is still a template here.
+    pub variables: Variables,
+}
+
+impl Environment {
+    pub(crate) fn load(
+        root: &Path,
+        source: &Source,
+        config: &Config,
+        profile: &Profile,
+    ) -> Result<Self, Diagnostic> {
+        let shell = std::env::vars_os().map(|(name, value)| {
+            (
+                format!("env.{}", name.display()),
+                value.display().to_string(),
+            )
+        });
+        let mut environment = Self {
+            values: shell.collect(),
+            variables: Variables::new(),
+        };
+        environment
+            .values
+            .insert("root", root.display().to_string());
+        if let Some(path) = &config.env_file {
+            let file = Source::read(
+                &root.join(path.get_ref()),
+                path.get_ref().display().to_string(),
+            );
+            let file = file.map_err(|error| error.at(source.place(path.span())))?;
+            for variable in dotenvy::from_read_iter(file.text.as_bytes()) {
+                let (name, value) = variable.map_err(|error| unreadable_line(&file, error))?;
+                environment.set(&name, value);
+            }
+        }
+        for (name, template) in config.env.iter().chain(&profile.env) {
+            match template.text(&environment.values) {
+                Ok(value) => environment.set(name, value),
+                Err(_) => _ = environment.variables.insert(name.clone(), template.clone()),
+            }
+        }
+        Ok(environment)
+    }
+
+    fn set(&mut self, name: &str, value: String) {
+        self.variables
+            .insert(name.to_owned(), Template::verbatim(&value));
+        self.values.insert(format!("env.{name}"), value);
+    }
+
+    /// The values of those of `names` that are set.
+    pub(crate) fn secrets<'a>(&'a self, names: &'a [String]) -> impl Iterator<Item = &'a str> {
+        names
+            .iter()
+            .filter_map(|name| self.values.get(&format!("env.{name}"))?.as_str())
+    }
+}
+
+/// The line is named and not shown, since it may hold a secret.
+fn unreadable_line(file: &Source, error: dotenvy::Error) -> Diagnostic {
+    let line = match error {
+        dotenvy::Error::LineParse(text, _) => file
+            .text
+            .find(text.trim())
+            .map(|at| file.place(at..at).line),
+        _ => None,
+    };
+    let place = line.map_or_else(|| file.path.clone(), |line| format!("{}:{line}", file.path));
+    Diagnostic::new(format!("{place} is not of the form NAME=value"))
+        .note("put a value that holds spaces, quotes, `$` or `\\` in single quotes: NAME='a b'")
+}

@@ -1,0 +1,126 @@
+//! A project as loaded: its config, the profile in force, its graph and its variables.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use greenroom_core::redact::Secrets;
+use greenroom_core::{Diagnostic, Source, Template, Values};
+use greenroom_stack::Graph;
+
+use crate::config::{Config, Profile, parse_toml, unknown};
+use crate::environment::Environment;
+
+const CONFIG: &str = "greenroom.toml";
+
+pub(crate) struct Project {
+    /// The config's folder.
+    pub root: PathBuf,
+    pub source: Arc<Source>,
+    /// Its services and jobs have moved into `graph`.
+    pub config: Config,
+    pub profile: Profile,
+    pub graph: Arc<Graph>,
+    pub environment: Environment,
+    pub secrets: Secrets,
+    /// Every value that the config gives to a variable named in `secrets`.
+    secret_variables: Vec<Template>,
+}
+
+impl Project {
+    /// The nearest folder with a config, from the current one upwards.
+    pub(crate) fn find_root() -> Result<PathBuf, Diagnostic> {
+        let here = std::env::current_dir()
+            .map_err(|error| Diagnostic::new(format!("cannot read the current folder: {error}")))?;
+        let root = here.ancestors().find(|folder| folder.join(CONFIG).exists());
+        root.map(Path::to_owned).ok_or_else(|| {
+            Diagnostic::new(format!(
+                "there is no {CONFIG} in {} or above it",
+                here.display()
+            ))
+            .note("the smallest one is the line: base_url = \"http://localhost:3000\"")
+        })
+    }
+
+    /// The project's secrets are added to `secrets` as they are read, so that they are kept out of its errors too.
+    pub(crate) fn load(
+        root: &Path,
+        profile: Option<&str>,
+        secrets: &Secrets,
+    ) -> Result<Self, Vec<Diagnostic>> {
+        let source = Arc::new(Source::read(&root.join(CONFIG), CONFIG)?);
+        let mut config: Config = parse_toml(&source)?;
+        let mut errors = config.mistakes(&source);
+        let profile = take_profile(&mut config, profile)?;
+        let environment = Environment::load(root, &source, &config, &profile)?;
+        environment
+            .secrets(&config.secrets)
+            .for_each(|secret| secrets.add(secret));
+        let own = config
+            .services
+            .values()
+            .map(|service| &service.env)
+            .chain(config.jobs.values().map(|job| &job.env));
+        let variables = own.flatten().chain(&environment.variables);
+        let secret_variables = variables
+            .filter(|(name, _)| config.secrets.contains(name))
+            .map(|(_, value)| value.clone())
+            .collect();
+        let (services, jobs) = (
+            std::mem::take(&mut config.services),
+            std::mem::take(&mut config.jobs),
+        );
+        match Graph::new(services, jobs, source.clone()) {
+            Ok(graph) if errors.is_empty() => {
+                let (root, graph, secrets) = (root.to_owned(), Arc::new(graph), secrets.clone());
+                let project = Self {
+                    root,
+                    source,
+                    config,
+                    profile,
+                    graph,
+                    environment,
+                    secrets,
+                    secret_variables,
+                };
+                project.learn_secrets(&project.environment.values);
+                return Ok(project);
+            }
+            Ok(_) => {}
+            Err(in_graph) => errors.extend(in_graph),
+        }
+        Err(errors)
+    }
+
+    /// A secret may be made from a job's output, and so be known only once `values` has that.
+    pub(crate) fn learn_secrets(&self, values: &Values) {
+        self.secret_variables
+            .iter()
+            .flat_map(|variable| variable.text(values))
+            .for_each(|secret| self.secrets.add(&secret));
+    }
+
+    /// A path as messages and reports show it: from the project's root, if it lies inside.
+    pub(crate) fn shown(&self, path: &Path) -> String {
+        path.strip_prefix(&self.root)
+            .unwrap_or(path)
+            .components()
+            .collect::<PathBuf>()
+            .display()
+            .to_string()
+    }
+}
+
+fn take_profile(config: &mut Config, name: Option<&str>) -> Result<Profile, Diagnostic> {
+    match (
+        config.profiles.shift_remove(name.unwrap_or("default")),
+        name,
+    ) {
+        (Some(profile), _) => Ok(profile),
+        (None, None | Some("default")) => Ok(Profile::default()),
+        (None, Some(name)) => Err(unknown(
+            "profile",
+            name,
+            config.profiles.keys().map(|name| name.get_ref()),
+        )),
+    }
+}

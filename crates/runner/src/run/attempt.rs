@@ -1,0 +1,97 @@
+//! One attempt at one scenario, from signing in to closing its browsers.
+
+use greenroom_core::event::{AttemptId, Kind, Outcome};
+use greenroom_core::{Diagnostic, duration};
+use tokio::time::{Instant, timeout_at};
+
+use super::Stage;
+use super::world::{Fault, World};
+use crate::plan::Scenario;
+
+/// An error is a problem with the environment, which ends the run.
+pub(super) async fn run(
+    stage: &Stage<'_>,
+    scenario: &Scenario<'_>,
+    id: AttemptId,
+    worker: usize,
+) -> Result<Outcome, Diagnostic> {
+    let mut world = World::new(stage, scenario.actor);
+    // Signing in is not on the scenario's clock.
+    let signed_in = stage.cancel.run_until_cancelled(async {
+        for actor in scenario.browsers.iter().flatten() {
+            world.admit(stage.sessions.get(stage, actor, worker).await?);
+        }
+        Ok::<_, Diagnostic>(())
+    });
+    if signed_in.await.transpose()?.is_none() {
+        return Ok(Outcome::Cancelled);
+    }
+
+    stage.events.emit(Kind::AttemptStarted {
+        attempt: id,
+        worker,
+    });
+    let (outcome, problem) = match stage
+        .cancel
+        .run_until_cancelled(play(stage, scenario, id, &mut world))
+        .await
+    {
+        Some(Ok(())) => (Outcome::Passed, None),
+        Some(Err(Fault::Scenario(error))) => (Outcome::Failed(vec![error]), None),
+        Some(Err(Fault::Environment(problem))) => (Outcome::Cancelled, Some(problem)),
+        None => (Outcome::Cancelled, None),
+    };
+    let attachments = if matches!(outcome, Outcome::Failed(_)) {
+        world.evidence().await
+    } else {
+        Vec::new()
+    };
+    world.close().await;
+    stage.events.emit(Kind::AttemptFinished {
+        attempt: id,
+        outcome: outcome.clone(),
+        will_retry: false,
+        attachments,
+    });
+    problem.map_or(Ok(outcome), Err)
+}
+
+async fn play(
+    stage: &Stage<'_>,
+    scenario: &Scenario<'_>,
+    id: AttemptId,
+    world: &mut World<'_>,
+) -> Result<(), Fault> {
+    let deadline = Instant::now() + scenario.timeout;
+    let too_long = |_| {
+        let message = format!(
+            "the scenario timed out after {}",
+            duration::show(scenario.timeout)
+        );
+        Diagnostic::new(message)
+            .note("a tag such as @timeout-120s gives it longer, as does `timeouts.scenario`")
+    };
+    for (index, step) in scenario.steps.iter().enumerate() {
+        let started = Instant::now();
+        let result = timeout_at(deadline, world.perform(step)).await;
+        let result =
+            result.unwrap_or_else(|elapsed| Err(too_long(elapsed).at(step.place()).into()));
+        stage.events.emit(Kind::StepFinished {
+            attempt: id,
+            index,
+            elapsed: started.elapsed(),
+            passed: result.is_ok(),
+        });
+        result?;
+    }
+    let settled = timeout_at(deadline, world.settle())
+        .await
+        .unwrap_or_else(|elapsed| Err(too_long(elapsed).into()));
+    settled.map_err(|fault| {
+        fault.at(scenario
+            .pick
+            .file
+            .source
+            .line(scenario.pick.pickle().line()))
+    })
+}

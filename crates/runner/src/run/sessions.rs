@@ -1,0 +1,182 @@
+//! Signs actors in on first use, and again when a session has ended. Sessions stay in memory.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Instant;
+
+use greenroom_browser::{Context, StorageState};
+use greenroom_core::Diagnostic;
+use greenroom_core::event::{Kind, Task};
+use greenroom_stack::{Mismatch, http};
+use tokio::sync::Mutex;
+
+use super::Stage;
+use super::cookies::Jar;
+use super::world::World;
+use crate::config::Scope;
+
+/// Locked while its actor signs in, so that those who share it wait for one sign-in.
+type Slot = Arc<Mutex<Option<Arc<Session>>>>;
+
+#[derive(Default)]
+pub(super) struct Sessions {
+    /// By actor and, unless the whole run shares one, by worker.
+    slots: Mutex<HashMap<(String, Option<usize>), Slot>>,
+}
+
+pub(super) struct Session {
+    pub actor: String,
+    /// As signing in left it.
+    signed_in: StorageState,
+    /// The same cookies, as the replies to `check` have renewed them.
+    jar: Arc<Jar>,
+    client: reqwest::Client,
+    /// Whether it is used again with no `check` to say if it still holds.
+    is_unchecked: bool,
+    has_ended: AtomicBool,
+}
+
+impl Sessions {
+    pub(super) async fn get(
+        &self,
+        stage: &Stage<'_>,
+        actor: &str,
+        worker: usize,
+    ) -> Result<Arc<Session>, Diagnostic> {
+        let owner = match stage.project.config.actors[actor].scope {
+            Scope::Scenario => return Session::sign_in(stage, actor).await.map(Arc::new),
+            Scope::Worker => Some(worker),
+            Scope::Run => None,
+        };
+        let slot = self
+            .slots
+            .lock()
+            .await
+            .entry((actor.to_owned(), owner))
+            .or_default()
+            .clone();
+        let mut slot = slot.lock().await;
+        match &*slot {
+            Some(session) if session.holds(stage).await? => Ok(session.clone()),
+            _ => Ok(slot
+                .insert(Arc::new(Session::sign_in(stage, actor).await?))
+                .clone()),
+        }
+    }
+}
+
+impl Session {
+    async fn sign_in(stage: &Stage<'_>, actor: &str) -> Result<Self, Diagnostic> {
+        let (task, started) = (Task::SignIn(actor.to_owned()), Instant::now());
+        let failed = format!("`{actor}` could not sign in");
+        stage.events.emit(Kind::TaskStarted(task.clone()));
+
+        let mut world = World::new(stage, None);
+        let signed_in = async {
+            for step in &stage.plan.sign_ins[actor] {
+                world.perform(step).await?;
+            }
+            world.settle().await?;
+            world.storage_state().await
+        };
+        let signed_in = signed_in
+            .await
+            .map_err(|fault| fault.of_preparation(&failed))?;
+        world.close().await;
+
+        let session = Self::new(stage, actor, signed_in)?;
+        if let Some(mismatch) = session.check(stage).await? {
+            let problem = Diagnostic::new(format!(
+                "{failed}: the steps passed, but its `check` does not hold"
+            ));
+            return Err(problem.note(&mismatch.summary).notes(mismatch.notes()));
+        }
+        stage.events.emit(Kind::TaskFinished {
+            task,
+            elapsed: started.elapsed(),
+            note: None,
+        });
+        Ok(session)
+    }
+
+    fn new(stage: &Stage<'_>, actor: &str, signed_in: StorageState) -> Result<Self, Diagnostic> {
+        let settings = &stage.project.config.actors[actor];
+        let jar = Arc::new(Jar::new(&signed_in.cookies, stage.project.secrets.clone()));
+        let client = http::client_builder().cookie_provider(jar.clone()).build();
+        Ok(Self {
+            actor: actor.to_owned(),
+            signed_in,
+            jar,
+            client: client
+                .map_err(|error| Diagnostic::new(format!("cannot make an HTTP client: {error}")))?,
+            is_unchecked: settings.check.is_none() && settings.scope != Scope::Scenario,
+            has_ended: AtomicBool::new(false),
+        })
+    }
+
+    /// What a scenario's browser starts from.
+    pub(super) fn state(&self) -> StorageState {
+        StorageState {
+            cookies: self.jar.for_browser(),
+            ..self.signed_in.clone()
+        }
+    }
+
+    /// With no `check`, a browser that has lost some of the state is the only sign of a sign-out.
+    pub(super) async fn returned_from(&self, context: &Context) {
+        if self.is_unchecked
+            && !context
+                .storage_state()
+                .await
+                .is_ok_and(|state| self.is_whole_in(&state))
+        {
+            self.has_ended.store(true, Relaxed);
+        }
+    }
+
+    async fn holds(&self, stage: &Stage<'_>) -> Result<bool, Diagnostic> {
+        if self.is_unchecked {
+            return Ok(!self.has_ended.load(Relaxed) && self.is_whole_in(&self.state()));
+        }
+        Ok(self.check(stage).await?.is_none())
+    }
+
+    async fn check(&self, stage: &Stage<'_>) -> Result<Option<Mismatch>, Diagnostic> {
+        let Some(probe) = &stage.project.config.actors[self.actor.as_str()].check else {
+            return Ok(None);
+        };
+        let values = stage.values();
+        let base = stage
+            .base_url(&values)
+            .ok()
+            .map(|url| url.origin().ascii_serialization());
+        probe
+            .get_ref()
+            .check(base.as_deref(), &values, &self.client)
+            .await
+    }
+
+    /// Whether `state` still has each cookie and stored key that signing in made.
+    fn is_whole_in(&self, state: &StorageState) -> bool {
+        let present = keys(state);
+        keys(&self.signed_in)
+            .iter()
+            .all(|key| present.contains(key))
+    }
+}
+
+fn keys(state: &StorageState) -> Vec<(&str, &str)> {
+    let cookies = state
+        .cookies
+        .iter()
+        .filter(|cookie| !cookie.value.is_empty())
+        .map(|cookie| (&*cookie.domain, &*cookie.name));
+    let stored = state.origins.iter().flat_map(|origin| {
+        origin
+            .local_storage
+            .iter()
+            .map(|item| (&*origin.origin, &*item.name))
+    });
+    cookies.chain(stored).collect()
+}

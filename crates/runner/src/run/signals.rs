@@ -1,0 +1,38 @@
+//! The signals that ask a run to stop.
+
+use futures_util::FutureExt;
+use greenroom_core::{Diagnostic, Verdict};
+use tokio::signal::unix::{Signal, SignalKind, signal};
+
+pub(super) struct Signals {
+    interrupt: Signal,
+    terminate: Signal,
+    hang_up: Signal,
+}
+
+impl Signals {
+    pub(super) fn listen() -> Result<Self, Diagnostic> {
+        let listen = |kind| {
+            signal(kind)
+                .map_err(|error| Diagnostic::new(format!("cannot listen for signals: {error}")))
+        };
+        Ok(Self {
+            interrupt: listen(SignalKind::interrupt())?,
+            terminate: listen(SignalKind::terminate())?,
+            hang_up: listen(SignalKind::hangup())?,
+        })
+    }
+
+    pub(super) async fn next(&mut self) -> Verdict {
+        tokio::select! {
+            _ = self.interrupt.recv() => Verdict::Interrupted,
+            _ = self.terminate.recv() => Verdict::Terminated,
+            _ = self.hang_up.recv() => Verdict::Terminated,
+        }
+    }
+
+    /// The verdict of a signal that came while nobody waited for one.
+    pub(super) fn received(&mut self) -> Verdict {
+        self.next().now_or_never().unwrap_or(Verdict::Passed)
+    }
+}

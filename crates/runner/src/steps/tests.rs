@@ -1,0 +1,143 @@
+//! The vocabulary as a whole, and what is said of steps outside it.
+
+use super::*;
+
+fn parse(text: &str) -> Result<Step, Diagnostic> {
+    let source = Arc::new(Source::new("greenroom.toml", text));
+    Step::parse(Written::in_config(
+        &Spanned::new(0..text.len(), text.to_owned()),
+        &source,
+    ))
+}
+
+fn advice(text: &str) -> Vec<String> {
+    parse(text).err().expect("an undefined step").notes
+}
+
+#[test]
+fn every_form_of_every_phrase_is_matched_by_it_alone_and_builds() {
+    for form in vocabulary::forms() {
+        let text = form.example();
+        let tokens = tokenize(&text);
+        assert_eq!(
+            vocabulary::forms()
+                .filter(|form| form.matches(&tokens).is_some())
+                .count(),
+            1,
+            "{text}"
+        );
+        parse(&text)
+            .and_then(|step| step.preview())
+            .unwrap_or_else(|error| panic!("{error}"));
+    }
+}
+
+#[test]
+fn an_element_reads_back_as_it_was_written() {
+    for element in [
+        r#"the second "Delete" button in the row containing "Printer" in the "Preview" frame"#,
+        r"the last /Saved at \d+/i text",
+        "the 12th listitem",
+    ] {
+        let Ok(Operation::Browser(InBrowser::Act(parsed, _))) =
+            parse(&format!("I click {element}")).unwrap().preview()
+        else {
+            panic!("{element} is not clicked");
+        };
+        assert_eq!(parsed.to_string(), element);
+    }
+}
+
+#[test]
+fn a_value_is_never_read_as_part_of_the_step() {
+    let values = Values::from_iter([("v", r#"a" in the "b.*" row"#)]);
+    let Ok(Operation::Browser(InBrowser::Act(element, _))) =
+        parse(r#"I click the /^{{v}}/ link containing "{{v}}""#)
+            .unwrap()
+            .operation(&values)
+    else {
+        panic!("nothing is clicked");
+    };
+    assert_eq!(element.containing.unwrap(), r#"a" in the "b.*" row"#);
+    assert!(
+        matches!(element.name, Some(greenroom_browser::Name::Regex(name)) if name.source == r#"^a" in the "b\.\*" row"#)
+    );
+}
+
+#[test]
+fn within_takes_any_unit() {
+    for (written, millis) in [
+        ("90 seconds", 90_000),
+        ("1 second", 1000),
+        ("1.5 seconds", 1500),
+        ("2 minutes", 120_000),
+        ("500ms", 500),
+        ("20 milliseconds", 20),
+    ] {
+        let step = parse(&format!("I should see \"within 3\" within {written}")).unwrap();
+        assert_eq!(step.within, Some(Duration::from_millis(millis)));
+    }
+}
+
+#[test]
+fn an_undefined_step_gets_the_nearest_phrase_in_its_own_words() {
+    assert_eq!(
+        advice(r#"I clik the "Save" button"#),
+        [r#"nearest: I click the "Save" button"#]
+    );
+    assert_eq!(
+        advice(r#"I fill in the "A" field with "b""#),
+        [r#"nearest: I fill the "A" field with "b""#]
+    );
+    assert_eq!(
+        advice(r#"the "A" button should be disbled"#),
+        [r#"nearest: the "A" button should be disabled"#]
+    );
+    assert_eq!(
+        advice(r#"I click "Save""#),
+        [r#"nearest: I click the "Save" KIND"#]
+    );
+    assert_eq!(
+        advice(r#"I click the "Save" buton"#),
+        ["`buton` is no kind of element; did you mean `button`?"]
+    );
+    assert_eq!(
+        advice(r#"I open "/a"#),
+        [r#"the quote at `"/a` is not closed"#]
+    );
+}
+
+#[test]
+fn the_manual_lists_the_phrases_as_they_are_declared() {
+    let mut tables = String::new();
+    for (area, phrases) in AREAS {
+        tables += &format!("\n### {area}\n\n| Phrase | Meaning |\n|---|---|\n");
+        for Phrase {
+            pattern, meaning, ..
+        } in *phrases
+        {
+            tables += &format!("| `{}` | {meaning} |\n", pattern.replace('|', "\\|"));
+        }
+    }
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/steps.md");
+    let page = std::fs::read_to_string(path).unwrap();
+    let (introduction, listed) = page
+        .split_once(
+            "<!-- The rest is generated: UPDATE_DOCS=1 cargo test -p greenroom-runner -->\n",
+        )
+        .unwrap();
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        std::fs::write(
+            path,
+            format!("{}{tables}", &page[..page.len() - listed.len()]),
+        )
+        .unwrap();
+    } else {
+        assert_eq!(
+            listed,
+            tables,
+            "docs/steps.md is out of date after its {} bytes of introduction",
+            introduction.len()
+        );
+    }
+}

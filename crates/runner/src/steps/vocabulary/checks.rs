@@ -1,0 +1,93 @@
+//! What the page should show.
+
+use greenroom_browser::{Check, State};
+use greenroom_core::Diagnostic;
+
+use super::{Phrase, phrase};
+use crate::steps::arguments::Arguments;
+use crate::steps::{InBrowser, Operation};
+
+pub(super) const SEE: &[Phrase] = &[
+    phrase(
+        "I should [not] see E",
+        "Exactly one such element is rendered; with `not`, none is.",
+        |step| expect(Check::Seen(step.element()?), step),
+    ),
+    phrase(
+        "I should [not] see \"text\"",
+        "It is part of the page's visible text.",
+        |step| expect(Check::Text(step.sought_text()?), step),
+    ),
+    phrase(
+        "I should [not] see \"text\" in E",
+        "It is part of the element's visible text.",
+        |step| {
+            let text = step.sought_text()?;
+            expect(Check::Contains(step.element()?, text), step)
+        },
+    ),
+    phrase(
+        "I should see N KINDS",
+        "Exactly so many are rendered: `3 listitem elements in E`, `2 \"Edit\" buttons`.",
+        |step| {
+            let count = step.number();
+            expect(Check::Count(step.element()?, count), step)
+        },
+    ),
+    phrase(
+        "the URL should [not] be \"/path\"",
+        "The whole URL, with its query and fragment.",
+        |step| {
+            Ok(InBrowser::ExpectUrl {
+                url: step.url()?,
+                negated: step.negated(),
+            }
+            .into())
+        },
+    ),
+    phrase(
+        "the URL should [not] match /regex/",
+        "It matches the whole URL, or what follows the origin.",
+        |step| expect(Check::UrlMatches(step.regex()?), step),
+    ),
+    phrase(
+        "the title should [not] be \"text\"",
+        "The document's title.",
+        |step| expect(Check::Title(step.text()?), step),
+    ),
+];
+
+pub(super) const STATE: &[Phrase] = &[
+    phrase(
+        "E should [not] be enabled|disabled|checked|unchecked|focused|selected|expanded|collapsed|loaded",
+        "By its HTML or ARIA state. `loaded` means that an image has decoded.",
+        |step| {
+            let state = step.choice(&State::ALL.map(|state| (state.word(), state)));
+            expect(Check::State(step.element()?, state), step)
+        },
+    ),
+    phrase(
+        "E should [not] contain \"text\"",
+        "It is part of the element's visible text.",
+        |step| expect(Check::Contains(step.element()?, step.sought_text()?), step),
+    ),
+    phrase(
+        "E should [not] have the value \"text\"",
+        "What the field or editor holds, whole.",
+        |step| expect(Check::Value(step.element()?, step.text()?), step),
+    ),
+    phrase(
+        "E should [not] have the attribute \"name\" set to \"value\"",
+        "The attribute's whole value.",
+        |step| {
+            expect(
+                Check::Attribute(step.element()?, step.text()?, step.text()?),
+                step,
+            )
+        },
+    ),
+];
+
+fn expect(check: Check, step: &Arguments) -> Result<Operation, Diagnostic> {
+    Ok(if step.negated() { !check } else { check }.into())
+}

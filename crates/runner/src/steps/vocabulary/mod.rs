@@ -1,0 +1,63 @@
+//! The built-in phrases. Each is declared once, in the file of its area.
+
+mod actions;
+mod checks;
+mod navigation;
+mod other;
+mod typing;
+
+use std::sync::LazyLock;
+
+use greenroom_core::Diagnostic;
+
+use super::Operation;
+use super::arguments::Arguments;
+use super::grammar::{Argument, Form, Token};
+
+type Build = fn(&mut Arguments) -> Result<Operation, Diagnostic>;
+
+pub(crate) struct Phrase {
+    /// In the notation of [`Form`].
+    pub pattern: &'static str,
+    pub meaning: &'static str,
+    pub(super) build: Build,
+}
+
+const fn phrase(pattern: &'static str, meaning: &'static str, build: Build) -> Phrase {
+    Phrase {
+        pattern,
+        meaning,
+        build,
+    }
+}
+
+pub(crate) static AREAS: &[(&str, &[Phrase])] = &[
+    ("Go", navigation::PHRASES),
+    ("Act", actions::PHRASES),
+    ("Type", typing::PHRASES),
+    ("See", checks::SEE),
+    ("State", checks::STATE),
+    ("Other", other::PHRASES),
+];
+
+static FORMS: LazyLock<Vec<(Form, &'static Phrase)>> = LazyLock::new(|| {
+    let phrases = AREAS.iter().flat_map(|(_, phrases)| *phrases);
+    phrases
+        .flat_map(|phrase| {
+            Form::all(phrase.pattern)
+                .into_iter()
+                .map(move |form| (form, phrase))
+        })
+        .collect()
+});
+
+pub(super) fn forms() -> impl Iterator<Item = &'static Form> {
+    FORMS.iter().map(|(form, _)| form)
+}
+
+/// A test shows that no step matches two built-in phrases.
+pub(super) fn find(tokens: &[Token]) -> Option<(&'static Phrase, Vec<Argument>)> {
+    FORMS
+        .iter()
+        .find_map(|(form, phrase)| Some((*phrase, form.matches(tokens)?)))
+}

@@ -1,0 +1,35 @@
+//! Going places: pages, tabs and actors.
+
+use greenroom_browser::Tab;
+
+use super::{Phrase, phrase};
+use crate::steps::{InBrowser, Operation};
+
+pub(super) const PHRASES: &[Phrase] = &[
+    phrase(
+        "I open \"/path\"",
+        "Opens a path of the base URL, or a whole URL.",
+        |step| Ok(InBrowser::Open(step.url()?).into()),
+    ),
+    phrase("I reload the page", "Loads the page again.", |_| {
+        Ok(InBrowser::Reload.into())
+    }),
+    phrase("I go back", "Goes back in the tab's history.", |_| {
+        Ok(InBrowser::GoBack.into())
+    }),
+    phrase(
+        "I switch to the new|first tab",
+        "The steps after it use that tab.",
+        |step| {
+            Ok(
+                InBrowser::SwitchTo(step.choice(&[("new", Tab::New), ("first", Tab::First)]))
+                    .into(),
+            )
+        },
+    ),
+    phrase(
+        "I act as \"actor\"",
+        "The steps after it use that actor's own browser, signed in.",
+        |step| Ok(Operation::ActAs(step.name()?)),
+    ),
+];
