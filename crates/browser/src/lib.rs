@@ -1,1 +1,30 @@
-//! browser
+//! Browser contexts and pages, driven with trusted input.
+//!
+//! A [`Browser`] makes [`Context`]s, and every step is a method of its context. Locating and waiting happen in the
+//! page (`page/`), the protocol is spoken in `cdp/`, and what lies between them knows no engine.
+
+mod act;
+mod action;
+mod browser;
+mod cdp;
+mod check;
+mod chord;
+mod context;
+mod discover;
+mod element;
+mod expect;
+mod failure;
+mod obstacle;
+mod script;
+mod settle;
+mod step;
+mod storage;
+
+pub use action::Action;
+pub use browser::{Browser, Launch};
+pub use check::{Check, State};
+pub use chord::Chord;
+pub use context::{Context, ContextOptions, RequestFilter, Tab};
+pub use element::{Element, Kind, Name, Ordinal, Pattern};
+pub use failure::Failure;
+pub use storage::{Cookie, OriginStorage, StorageItem, StorageState};

@@ -1,0 +1,175 @@
+// Getting an element ready for an action, and saying how the action is to be carried out.
+
+import { found } from './checks.js';
+import { markupOf } from './explain.js';
+import { guard } from './guard.js';
+import { locate, locateOne } from './locate.js';
+import { pointOn, surfacesOf } from './pointer.js';
+import { roleOf } from './roles.js';
+import { checkedState, controlOf, hasFocus, isDisabled } from './states.js';
+import { plain } from './text.js';
+import { beginLook, descendants, encloses, focusedElement } from './tree.js';
+import { TRANSPARENT } from './visibility.js';
+import { Blocked, notePassword, unfit } from './wait.js';
+
+const TEXT_FIELDS =
+  'textarea, input:not([type=checkbox], [type=radio], [type=file], [type=button], [type=submit], [type=reset], [type=image], [type=hidden])';
+
+/** Inputs that take no text from the keyboard, with an example of what each does take. @type {Record<string, string>} */
+const PICKERS = {
+  date: '2030-12-31',
+  time: '23:59',
+  'datetime-local': '2030-12-31T23:59',
+  month: '2030-12',
+  week: '2030-W52',
+  color: '#336699',
+  range: 'a number on its scale',
+};
+
+/** The change that `apply` makes. @type {{ element: Element, change: () => void } | undefined} */
+let prepared;
+
+/** @param {Phrase} phrase @param {Action} action @returns {Means} */
+export function prepare(phrase, action) {
+  const element = locateOne(phrase, TRANSPARENT);
+  const control = controlOf(element);
+  notePassword(control);
+  if (action.verb === 'check' && isAlready(control, action.value)) return { by: 'nothing' };
+  if (isDisabled(control)) throw new Blocked('disabled');
+  switch (action.verb) {
+    case 'click':
+    case 'check':
+      return aim(element, phrase);
+    case 'select':
+      return choose(control, action.value);
+    default:
+      return write(editableIn(control), action.verb, action.value);
+  }
+}
+
+/** @param {Element} control @param {boolean} wanted */
+function isAlready(control, wanted) {
+  const state = checkedState(control);
+  if (!state) throw unfit(`it is not a checkbox, a radio or a switch but ${markupOf(control)}`);
+  if (state === 'checked' && !wanted && roleOf(control) === 'radio') {
+    throw unfit('a radio is unchecked by checking another');
+  }
+  return state === (wanted ? 'checked' : 'unchecked');
+}
+
+/** One that the click took away, as from a list of open tasks, has followed it too. @param {Phrase} phrase @param {boolean} wanted */
+export function requireToggled(phrase, wanted) {
+  const states = locate(phrase, TRANSPARENT).elements.map((element) => checkedState(controlOf(element)));
+  const [left, reached] = wanted ? ['unchecked', 'checked'] : ['checked', 'unchecked'];
+  const tookItsPlace = phrase.ordinal && clicked && (!clicked.isConnected || checkedState(controlOf(clicked)) === reached);
+  if (states.length && !states.includes(reached) && !tookItsPlace) throw found(() => [`it is ${states[0] ?? left}`]);
+}
+
+/** @type {Element | undefined} */
+let clicked;
+
+/** @param {Element} element @param {Phrase} phrase @returns {Means} */
+function aim(element, phrase) {
+  if (element instanceof HTMLOptionElement && element.closest('select:not([multiple], [size])')) {
+    throw unfit('an option of a drop-down list is picked with `I select "…" from …`');
+  }
+  const point = pointOn(element);
+  const surfaces = surfacesOf(element);
+  const targets = () => {
+    if (element.isConnected) return surfaces;
+    // A list that is rendered afresh has the same element in a new node.
+    beginLook();
+    try {
+      return surfacesOf(locateOne(phrase, TRANSPARENT));
+    } catch {
+      return [];
+    }
+  };
+  guard({ device: 'pointer', targets });
+  clicked = element;
+  return { by: 'pointer', point };
+}
+
+/** @param {Element} list @param {string} label @returns {Means} */
+function choose(list, label) {
+  if (!(list instanceof HTMLSelectElement)) {
+    return { by: 'option', closed: roleOf(list) !== 'listbox' && list.getAttribute('aria-expanded') !== 'true' };
+  }
+  requireReachable(list);
+  const options = [...list.options].filter((option) => !option.matches(':disabled'));
+  const option = options.find((one) => plain(one.label) === plain(label)) ?? options.find((one) => one.value === label);
+  if (!option) throw new Blocked('noOption', () => ({ options: options.map((one) => one.label) }));
+  prepared = { element: list, change: () => (option.selected = true) };
+  return { by: 'script' };
+}
+
+/** What is inert, or behind a modal dialog, refuses the focus. @param {HTMLElement} element */
+function requireReachable(element) {
+  if (!hasFocus(element)) element.focus();
+  if (!hasFocus(element)) throw new Blocked('unfocused');
+}
+
+/** The field itself, or the only one in a wrapper. @param {Element} element @returns {HTMLElement} */
+function editableIn(element) {
+  const takesText = (/** @type {Element} */ one) => one.matches(TEXT_FIELDS) || /** @type {HTMLElement} */ (one).isContentEditable;
+  const fields = takesText(element) ? [element] : descendants(element, `${TEXT_FIELDS}, [contenteditable]`).filter(takesText);
+  if (fields.length === 1) return /** @type {HTMLElement} */ (fields[0]);
+  if (element.matches('[contenteditable=false], [role=textbox]')) throw new Blocked('readOnly');
+  if (element instanceof HTMLSelectElement) throw unfit('it is a drop-down list, so use `I select "…" from …`');
+  throw unfit(`it is not a text field but ${markupOf(element)}`);
+}
+
+/** @param {HTMLElement} field @param {string} verb @param {string} text @returns {Means} */
+function write(field, verb, text) {
+  notePassword(field);
+  if (isDisabled(field)) throw new Blocked('disabled');
+  const editor = !field.matches(TEXT_FIELDS);
+  let host = field;
+  while (editor && host.parentElement?.isContentEditable) host = host.parentElement;
+  const hadFocus = hasFocus(host);
+  // Some fields are read-only until focused, to keep autofill out.
+  requireReachable(host);
+  if (field.matches('[readonly], [aria-readonly=true]')) throw new Blocked('readOnly');
+  if (verb === 'fill' && field instanceof HTMLInputElement) {
+    requireAcceptable(field, text);
+    if (field.type in PICKERS) {
+      prepared = { element: field, change: () => (field.value = text) };
+      return { by: 'script' };
+    }
+  }
+  const selectAll = () => {
+    if (editor) getSelection()?.selectAllChildren(field);
+    else /** @type {HTMLInputElement} */ (field).select();
+  };
+  if (verb === 'fill') selectAll();
+  else if (!hadFocus && !(/** @type {HTMLInputElement} */ (field).type in PICKERS)) {
+    selectAll();
+    getSelection()?.collapseToEnd();
+  }
+  guard({
+    device: 'keyboard',
+    targets: () => [host],
+    // The app may have moved the caret since, in answer to the focus.
+    beforeInput: verb === 'fill' ? () => (editor && !getSelection()?.isCollapsed) || selectAll() : undefined,
+    silent: !text || !!Reflect.get(host, 'editContext'),
+  });
+  return { by: 'keyboard', editor: editor && encloses(field, focusedElement()) };
+}
+
+/** A field that would drop some of the text is an error, not a fill. @param {HTMLInputElement} field @param {string} text */
+function requireAcceptable(field, text) {
+  if (!(field.type in PICKERS) && field.type !== 'number') return;
+  const trial = /** @type {HTMLInputElement} */ (field.cloneNode());
+  trial.value = text;
+  if (trial.value.toLowerCase() !== text.toLowerCase()) {
+    throw unfit(`a ${field.type} field takes a value such as ${PICKERS[field.type] ?? '42'}`);
+  }
+}
+
+/** Native pop-ups are out of reach of input, so their outcome is set, with the events that they would send. */
+export function apply() {
+  if (!prepared?.element.isConnected) throw new Blocked('detached', undefined, true);
+  prepared.change();
+  prepared.element.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  prepared.element.dispatchEvent(new Event('change', { bubbles: true }));
+}

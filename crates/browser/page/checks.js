@@ -1,0 +1,107 @@
+// Whether a check holds, and if not, what is there instead.
+
+import { linesIn, markupOf, nearestLines } from './explain.js';
+import { locate, locateOne } from './locate.js';
+import { requireContent, requireParsed } from './settle.js';
+import { controlOf, stateOf, valuesOf } from './states.js';
+import { hasMarkupText, matcher, pageShows, plain, shows, textOf } from './text.js';
+import { TRANSPARENT } from './visibility.js';
+import { Blocked, notePassword } from './wait.js';
+
+/** @typedef {[holds: boolean, instead: () => [what: string, ...texts: string[]]]} Finding */
+
+/** @param {Finding[1]} instead */
+export function found(instead) {
+  return new Blocked('found', () => {
+    const [what, ...texts] = instead();
+    return { what, texts };
+  });
+}
+
+/** @param {Check} check @param {boolean} wanted @param {boolean} embedded */
+export function requireCheck(check, wanted, embedded) {
+  requireParsed();
+  const [holds, instead] = examine(check, wanted);
+  if (holds !== wanted) throw found(instead);
+  const isAbsence = !wanted || (check.test === 'count' && check.of[1] === 0);
+  if (isAbsence && !embedded) requireContent();
+}
+
+/** @param {Check} check @param {boolean} wanted @returns {Finding} */
+function examine(check, wanted) {
+  switch (check.test) {
+    case 'seen': {
+      const elements = wanted ? [locateOne(check.of)] : locate(check.of).elements;
+      return [elements.length > 0, () => [`it is seen: ${markupOf(elements[0])}`]];
+    }
+    case 'text':
+      return [pageShows(check.of), () => (wanted ? insteadOfText(check.of) : placeOfText(check.of))];
+    case 'count': {
+      const { elements } = locate(check.of[0]);
+      const texts = () => elements.slice(0, 10).map(textOf).filter(Boolean);
+      return [elements.length === check.of[1], () => [`found ${elements.length}${texts().length ? ':' : ''}`, ...texts()]];
+    }
+    case 'url':
+      return [readable(location.href) === readable(check.of), () => ['it is', location.href]];
+    case 'urlMatches': {
+      const urls = [location.href, location.pathname + location.search + location.hash];
+      return [[...urls, ...urls.map(readable)].some(matcher(check.of)), () => ['it is', location.href]];
+    }
+    case 'title':
+      return [plain(document.title) === plain(check.of), () => ['it is', document.title]];
+    default:
+      return examineElement(check, locateOne(check.of[0], TRANSPARENT));
+  }
+}
+
+/** @param {Extract<Check, { of: [Phrase, string, ...string[]] }>} check @param {Element} element @returns {Finding} */
+function examineElement(check, element) {
+  const control = controlOf(element);
+  const [, word] = check.of;
+  notePassword(control);
+  switch (check.test) {
+    case 'state': {
+      const state = stateOf(control, word);
+      if (!state) throw found(() => [`it cannot be ${word} or otherwise: ${markupOf(control)}`]);
+      return [state === word, () => [`it is ${state}`]];
+    }
+    case 'value': {
+      const values = valuesOf(control);
+      if (!values.length) throw found(() => [`it has no value: ${markupOf(control)}`]);
+      return [values.includes(word), () => ['it is', values[0]]];
+    }
+    case 'attribute': {
+      const value = element.getAttribute(word);
+      return [value === check.of[2], () => (value === null ? ['it has no such attribute'] : ['it is', value])];
+    }
+    default: {
+      if (!element.matches('input, textarea')) return [shows(element, word), () => ['its text is', textOf(element)]];
+      const [value] = valuesOf(element);
+      return [plain(value).includes(plain(word)), () => ['its value is', value]];
+    }
+  }
+}
+
+/** @param {string} url */
+function readable(url) {
+  try {
+    return decodeURI(url);
+  } catch {
+    return url;
+  }
+}
+
+/** @param {string} text @returns {ReturnType<Finding[1]>} */
+function insteadOfText(text) {
+  if (hasMarkupText(document, (written) => written.includes(plain(text)))) return ['it exists but is hidden'];
+  const nearest = nearestLines(document.documentElement, text);
+  if (nearest.length) return ['nearest:', ...nearest];
+  const lines = linesIn(document.documentElement).slice(0, 5);
+  return lines.length ? ['the page begins with', ...lines] : ['the page shows no text'];
+}
+
+/** @param {string} text @returns {ReturnType<Finding[1]>} */
+function placeOfText(text) {
+  const lines = linesIn(document.documentElement).filter((line) => line.includes(plain(text)));
+  return ['the page shows', lines[0] ?? text];
+}

@@ -1,0 +1,124 @@
+// Where to point so that a click lands on an element.
+
+import { markupOf } from './explain.js';
+import { closestOf, encloses, labelsOf, lineage, parentOf, styleOf } from './tree.js';
+import { HIDDEN, ownPresence, rectsOf } from './visibility.js';
+import { Blocked } from './wait.js';
+
+const CONTROLS = 'a[href], button, input, select, textarea, [role=button], [role=link]';
+const MOVES = /^(transform|translate|scale|rotate|offset[A-Z]|inset|top|left|right|bottom|margin|padding|flex|grid)|^(max|min)?(width|height)$/i;
+
+/** The middle, then around it, as fractions of the width and the height. */
+const SPOTS = [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85], [0.03, 0.5], [0.97, 0.5]];
+
+/** The others get out from under a sticky header or footer. @type {ScrollLogicalPosition[]} */
+const ALIGNMENTS = ['center', 'end', 'start'];
+
+/** Throws while an animation that will end is moving it. One that never ends is left to the guard. @param {Element} element */
+export function requireStill(element) {
+  const moves = (/** @type {Animation} */ { playState, effect }) =>
+    playState === 'running' &&
+    effect instanceof KeyframeEffect &&
+    Number.isFinite(effect.getComputedTiming().endTime) &&
+    effect.getKeyframes().some((frame) => Object.keys(frame).some((name) => MOVES.test(name)));
+  if (lineage(element).some((outer) => outer.getAnimations().some(moves))) throw new Blocked('moving');
+}
+
+/** The elements on which a click counts as a click on this one. @param {Element} element @returns {Element[]} */
+export function surfacesOf(element) {
+  if (element.matches('input:is([type=checkbox], [type=radio], [type=file])')) {
+    return [element, ...labelsOf(element)].filter((surface) => ownPresence(surface) !== HIDDEN);
+  }
+  const control = styleOf(element).pointerEvents === 'none' && closestOf(element, CONTROLS);
+  // A floating label may lie over its own field.
+  return [control || element, ...labelsOf(element)];
+}
+
+/** @param {Point} point */
+function elementAt({ x, y }) {
+  let hit = document.elementFromPoint(x, y);
+  while (hit?.shadowRoot) {
+    const inner = hit.shadowRoot.elementFromPoint(x, y);
+    if (!inner || inner === hit) break;
+    hit = inner;
+  }
+  // Slotted text is reported as its host, though a click on it goes through the slot.
+  const slotted = hit?.shadowRoot && [...hit.childNodes].find((node) => node instanceof Text && rectsOf(node).some((rect) => holdsPoint(rect, { x, y })));
+  return slotted ? parentOf(slotted) : hit;
+}
+
+/** @param {DOMRect} rect @param {Point} point */
+function holdsPoint(rect, { x, y }) {
+  return x >= rect.left && x <= rect.right && y >= rect.top && y <= rect.bottom;
+}
+
+/** @param {Element} surface @returns {Point[]} */
+function spotsOn(surface) {
+  return rectsOf(surface).slice(0, 4).flatMap((rect) => {
+    const [left, top] = [Math.max(rect.left, 0), Math.max(rect.top, 0)];
+    const [width, height] = [Math.min(rect.right, innerWidth) - left, Math.min(rect.bottom, innerHeight) - top];
+    return width >= 1 && height >= 1 ? SPOTS.map(([across, down]) => ({ x: left + width * across, y: top + height * down })) : [];
+  });
+}
+
+/** Prefers a spot that is not on a link or button inside it. @param {Element} element @param {Element[]} surfaces */
+function freeSpot(element, surfaces) {
+  let fallback;
+  for (const surface of surfaces) {
+    for (const spot of spotsOn(surface)) {
+      const hit = elementAt(spot);
+      if (!surfaces.some((one) => encloses(one, hit))) continue;
+      const control = closestOf(hit, CONTROLS);
+      if (!control || encloses(control, element)) return spot;
+      // A click on the words of a list item is often meant for the link that fills it.
+      if (!(surface instanceof HTMLLabelElement)) fallback ??= spot;
+      if (fallback && control.textContent.trim() === element.textContent.trim()) return fallback;
+    }
+  }
+  return fallback;
+}
+
+/** @param {Element | null | undefined} cover */
+function notUnderPointer(cover) {
+  return cover ? new Blocked('covered', () => ({ by: markupOf(cover) })) : new Blocked('offScreen');
+}
+
+/** Scrolls if it must. @param {Element} element @returns {Point} */
+export function pointOn(element) {
+  const surfaces = surfacesOf(element);
+  surfaces.forEach(requireStill);
+  let spot = freeSpot(element, surfaces);
+  for (const block of ALIGNMENTS) {
+    for (const surface of surfaces) {
+      if (spot) return spot;
+      surface.scrollIntoView({ block, inline: block, behavior: 'instant' });
+      spot = freeSpot(element, surfaces);
+    }
+  }
+  if (spot) return spot;
+  const [middle] = surfaces.flatMap(spotsOn);
+  throw notUnderPointer(middle && elementAt(middle));
+}
+
+/** Where a point of a frame's document is in this one. @param {Element} frame @param {Point} inner @returns {Point} */
+export function pointThrough(frame, inner) {
+  requireStill(frame);
+  const { offsetWidth, clientLeft, clientTop } = /** @type {HTMLElement} */ (frame);
+  const { paddingLeft, paddingTop } = styleOf(frame);
+  const place = () => {
+    const { left, top, width } = frame.getBoundingClientRect();
+    const scale = width / offsetWidth;
+    return {
+      x: left + (clientLeft + parseFloat(paddingLeft) + inner.x) * scale,
+      y: top + (clientTop + parseFloat(paddingTop) + inner.y) * scale,
+    };
+  };
+  if (elementAt(place()) === frame) return place();
+  frame.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
+  // The frame may be larger than the window.
+  if (elementAt(place()) !== frame) {
+    scrollBy({ left: place().x - innerWidth / 2, top: place().y - innerHeight / 2, behavior: 'instant' });
+  }
+  // The browser routes input to frames by what was last drawn, so the scroll must be drawn first.
+  throw elementAt(place()) === frame ? new Blocked('moving') : notUnderPointer(elementAt(place()));
+}

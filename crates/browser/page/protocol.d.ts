@@ -1,0 +1,53 @@
+// What passes between the page and `src/script.rs`.
+
+interface Pattern {
+  source: string;
+  flags: string;
+}
+
+interface Phrase {
+  ordinal?: { nth: number } | 'last' | null;
+  name?: string | Pattern | null;
+  kind: string;
+  containing?: string | null;
+  within?: Phrase | null;
+}
+
+interface Point {
+  x: number;
+  y: number;
+}
+
+type Action =
+  | { verb: 'click' }
+  | { verb: 'check'; value: boolean }
+  | { verb: 'select' | 'fill' | 'type' | 'compose'; value: string };
+
+type Check =
+  | { test: 'seen'; of: Phrase }
+  | { test: 'text' | 'url' | 'title'; of: string }
+  | { test: 'urlMatches'; of: Pattern }
+  | { test: 'count'; of: [Phrase, number] }
+  | { test: 'state' | 'contains' | 'value'; of: [Phrase, string] }
+  | { test: 'attribute'; of: [Phrase, string, string] };
+
+type Question =
+  | { ask: 'parsed' | 'apply' | 'delivered' }
+  | { ask: 'settled'; since: number; open: Record<string, boolean> }
+  | { ask: 'holds'; check: Check; wanted: boolean; embedded: boolean }
+  | { ask: 'enter'; element: Phrase }
+  | { ask: 'prepare'; element: Phrase; action: Action }
+  | { ask: 'through'; element: Phrase; point: Point }
+  | { ask: 'toggled'; element: Phrase; wanted: boolean };
+
+type Means =
+  | { by: 'nothing' | 'script' }
+  | { by: 'pointer'; point: Point }
+  | { by: 'keyboard'; editor: boolean }
+  | { by: 'option'; closed: boolean };
+
+/** What `activity.js` says of one piece of unfinished work. A timer has no `request`. */
+interface Unfinished {
+  origin: number;
+  request?: string;
+}

@@ -1,0 +1,184 @@
+//! Actions: wait until the element can really be used, send trusted input, and make sure that it arrived.
+
+use crate::cdp::{Input, Loads};
+use crate::chord::Key;
+use crate::obstacle::Obstacle;
+use crate::script::{Means, Point, Question};
+use crate::step::{Attempt, GLANCE, Route, Setback, Step};
+use crate::{Action, Chord, Element, Failure, Kind, Name};
+
+impl Step<'_> {
+    pub(crate) async fn act(&self, element: &Element, action: &Action) -> Result<(), Failure> {
+        match (self.perform(element, action).await?, action) {
+            (Means::Option { closed }, Action::Select(label)) => {
+                if closed {
+                    self.perform(element, &Action::Click).await?;
+                }
+                self.perform(&option(element, label), &Action::Click)
+                    .await
+                    .map(drop)
+            }
+            (Means::Pointer { .. }, &Action::Check(wanted)) => {
+                let goal = format!("{element} has not followed the click");
+                self.retry(&goal, || self.toggled(element, wanted)).await
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) async fn press(&self, chord: &Chord) -> Result<(), Failure> {
+        self.retry(&format!("cannot press {chord}"), || self.loaded())
+            .await?;
+        self.begin_action();
+        self.driver.send(Input::Press(chord)).await?;
+        // A round trip through the page, so that a navigation which the keys began is known to the next step.
+        if let Ok(frame) = self.driver.top() {
+            self.delivered(&Route {
+                outer: Vec::new(),
+                frame,
+            })
+            .await
+            .ok();
+        }
+        Ok(())
+    }
+
+    async fn perform(&self, element: &Element, action: &Action) -> Result<Means, Failure> {
+        let goal = format!("cannot {} {element}", action.verb());
+        let result = self.retry(&goal, || self.attempt(element, action)).await;
+        if let (Err(_), Some(text)) = (&result, action.typed())
+            && sounds_secret(element)
+        {
+            self.context.secrets.add(text);
+        }
+        result
+    }
+
+    async fn attempt(&self, element: &Element, action: &Action) -> Attempt<Means> {
+        let route = self.route(Some(element)).await?;
+        let scripts = Loads::ScriptsOf(&route.frame);
+        let before = self.quiet(scripts).await?;
+        let means = self
+            .ask(&route.frame, Question::Prepare { element, action })
+            .await?;
+        if self.driver.load_count(scripts) != before {
+            // The element's handler may be in a script that was asked for meanwhile.
+            return Err(Obstacle::Loading.into());
+        }
+        match means {
+            Means::Nothing | Means::Option { .. } => return Ok(means),
+            Means::Script => {
+                self.begin_action();
+                self.ask::<()>(&route.frame, Question::Apply).await?;
+                return Ok(means);
+            }
+            Means::Pointer { point } => {
+                let point = self.in_tab(&route, point).await?;
+                self.begin_action();
+                self.driver.send(Input::Click(point)).await?;
+            }
+            Means::Keyboard { editor } => {
+                self.begin_action();
+                self.write(action, editor).await?;
+            }
+        }
+        self.delivered(&route).await?;
+        Ok(means)
+    }
+
+    async fn in_tab(&self, route: &Route<'_>, mut point: Point) -> Attempt<Point> {
+        for (frame, element) in route.outer.iter().rev() {
+            let question = Question::Through { element, point };
+            point = self.consult(frame, question, GLANCE).await?.done()?;
+        }
+        Ok(point)
+    }
+
+    async fn write(&self, action: &Action, editor: bool) -> Result<(), Failure> {
+        match action {
+            Action::Fill(text) => {
+                if editor {
+                    self.driver.send(Input::Press(&Chord::select_all())).await?;
+                }
+                match text.as_str() {
+                    "" => self.driver.send(Input::Press(&Chord::delete())).await,
+                    text => self.driver.send(Input::Insert(text)).await,
+                }
+            }
+            Action::Type(text) => {
+                // One key at a time, so that an app which moves the focus after each has its turn.
+                for character in text.replace("\r\n", "\n").chars() {
+                    let chord = Key::typing(character).into();
+                    self.driver.send(Input::Press(&chord)).await?;
+                }
+                Ok(())
+            }
+            Action::Compose(text) => {
+                for (start, character) in text.char_indices() {
+                    let so_far = &text[..start + character.len_utf8()];
+                    self.driver.send(Input::Compose(so_far)).await?;
+                }
+                self.driver.send(Input::Commit(text)).await
+            }
+            Action::Click | Action::Check(_) | Action::Select(_) => Ok(()),
+        }
+    }
+
+    /// Fails only when the page saw the input miss and kept it from the app, so that nothing is ever done twice.
+    async fn delivered(&self, route: &Route<'_>) -> Attempt<()> {
+        let mut verdict = Ok(());
+        for frame in route
+            .outer
+            .iter()
+            .map(|(frame, _)| frame)
+            .chain([&route.frame])
+        {
+            match self.ask::<()>(frame, Question::Delivered).await {
+                // The document is gone or going: the input took it away.
+                Ok(()) | Err(Setback::Blocked(Obstacle::Loading)) => {}
+                Err(setback) => verdict = verdict.and(Err(setback)),
+            }
+        }
+        verdict
+    }
+
+    async fn toggled(&self, element: &Element, wanted: bool) -> Attempt<()> {
+        let frame = self.route(Some(element)).await?.frame;
+        self.ask(&frame, Question::Toggled { element, wanted })
+            .await
+    }
+}
+
+/// Options are sought in the whole document, since pop-up lists are seldom inside their combobox.
+fn option(list: &Element, label: &str) -> Element {
+    let is_listbox = list.kind.word() == "listbox";
+    Element {
+        name: Some(Name::Exact(label.into())),
+        within: (is_listbox.then_some(list).or(list.frame())).map(|outer| Box::new(outer.clone())),
+        ..Element::new(Kind::OPTION)
+    }
+}
+
+/// A field that was never found has only its name to say that its text must not be shown.
+fn sounds_secret(element: &Element) -> bool {
+    let name = element
+        .name
+        .as_ref()
+        .map(Name::to_string)
+        .unwrap_or_default()
+        .to_lowercase();
+    [
+        "passw",
+        "passphrase",
+        "mot de passe",
+        "contraseña",
+        "senha",
+        "пароль",
+        "密码",
+        "密碼",
+        "パスワード",
+        "비밀번호",
+    ]
+    .iter()
+    .any(|word| name.contains(word))
+}

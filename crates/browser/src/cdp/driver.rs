@@ -1,0 +1,346 @@
+//! One browser context, as the steps need it: its tabs, their frames, and the script in each.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use greenroom_core::Diagnostic;
+use greenroom_core::redact::Secrets;
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde_json::{Value, json};
+use tokio::sync::watch;
+use tokio::time::timeout;
+
+use super::Chromium;
+use super::connection::{Connection, Error, ROOT};
+use super::events::{Follower, crash};
+use super::state::{Loads, State, World};
+use crate::script::{Answer, Question};
+use crate::{Failure, RequestFilter, Tab};
+
+/// The longest that a question waits for news of a frame with no document, before the step looks around again.
+const BETWEEN_DOCUMENTS: Duration = Duration::from_millis(50);
+
+pub(crate) struct Driver {
+    pub(super) connection: Connection,
+    pub(super) follower: Arc<Follower>,
+    pub(super) context: String,
+}
+
+/// A frame of the current tab, whichever document it holds.
+#[derive(Clone)]
+pub(crate) struct Frame(pub(super) String);
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Evaluated<T> {
+    result: Remote<T>,
+    exception_details: Option<Value>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Remote<T> {
+    value: Option<T>,
+    object_id: Option<String>,
+}
+
+impl Driver {
+    pub(crate) async fn new(
+        chromium: &Chromium,
+        secrets: Secrets,
+        open_requests: RequestFilter,
+    ) -> Result<Self, Failure> {
+        let connection = chromium.connection.clone();
+        let created: Value = connection
+            .call(ROOT, "Target.createBrowserContext", json!({}))
+            .await?;
+        let context = text(&created["browserContextId"]);
+        let follower = Arc::new(Follower {
+            connection: connection.clone(),
+            state: watch::Sender::default(),
+            secrets,
+            open_requests,
+        });
+        connection.listen(&context, follower.clone());
+        let downloads = json!({ "behavior": "deny", "browserContextId": context });
+        connection.send(ROOT, "Browser.setDownloadBehavior", downloads);
+        let driver = Self {
+            connection,
+            follower,
+            context,
+        };
+        driver.open_tab().await?;
+        Ok(driver)
+    }
+
+    /// Gives the new tab's place in the list.
+    pub(super) async fn open_tab(&self) -> Result<usize, Failure> {
+        let blank = json!({ "url": "about:blank", "browserContextId": self.context });
+        let created: Value = self
+            .connection
+            .call(ROOT, "Target.createTarget", blank)
+            .await?;
+        let id = text(&created["targetId"]);
+        Ok(self
+            .until(|state| state.tabs.iter().position(|tab| tab.id == id))
+            .await)
+    }
+
+    pub(super) fn state(&self) -> watch::Ref<'_, State> {
+        self.follower.state.borrow()
+    }
+
+    pub(super) fn session(&self) -> String {
+        self.state().tab().session.clone()
+    }
+
+    /// Waits until `look` finds something.
+    pub(super) async fn until<T>(&self, look: impl Fn(&State) -> Option<T>) -> T {
+        let mut changes = self.follower.state.subscribe();
+        loop {
+            if let Some(found) = look(&changes.borrow_and_update()) {
+                return found;
+            }
+            // The sender is ours, so this cannot fail.
+            let _ = changes.changed().await;
+        }
+    }
+
+    /// Waits for a dialog, a crash or the browser's death.
+    pub(crate) async fn trouble(&self) -> Failure {
+        loop {
+            self.until(|state| (state.trouble.is_some() || state.browser_died).then_some(()))
+                .await;
+            if let Some(trouble) = self.take_trouble() {
+                return trouble;
+            }
+        }
+    }
+
+    pub(crate) fn take_trouble(&self) -> Option<Failure> {
+        let mut trouble = None;
+        self.follower.state.send_if_modified(|state| {
+            trouble = state.trouble.take();
+            false
+        });
+        self.state()
+            .browser_died
+            .then(|| Error::Closed.into())
+            .or(trouble)
+    }
+
+    pub(crate) fn top(&self) -> Result<Frame, Failure> {
+        let state = self.state();
+        let tab = state.tab();
+        let problem = if tab.crashed {
+            crash()
+        } else if tab.closed {
+            Diagnostic::new("this tab has closed").note("go on with `I switch to the first tab`")
+        } else if !tab.opened {
+            Diagnostic::new("no page is open").note("begin with a step such as `I open \"/\"`")
+        } else if let Some(url) = tab
+            .unreachable
+            .as_ref()
+            .filter(|_| tab.world(&tab.id).is_some())
+        {
+            super::navigation::unreachable(url, &tab.network_error)
+        } else {
+            return Ok(Frame(tab.id.clone()));
+        };
+        Err(problem.into())
+    }
+
+    /// The top frame, then the others that have a document. None when no page is open.
+    pub(crate) fn frames(&self) -> Vec<Frame> {
+        let state = self.state();
+        let tab = state.tab();
+        let inner = tab
+            .frames
+            .iter()
+            .filter(|(id, frame)| **id != tab.id && frame.world.is_some());
+        let ids = [&tab.id].into_iter().chain(inner.map(|(id, _)| id));
+        ids.filter(|_| tab.opened && !tab.closed && !tab.crashed)
+            .cloned()
+            .map(Frame)
+            .collect()
+    }
+
+    /// `None` when the frame is between documents.
+    pub(crate) async fn ask<T: DeserializeOwned>(
+        &self,
+        frame: &Frame,
+        question: &Question<'_>,
+        patience: Duration,
+    ) -> Result<Option<Answer<T>>, Failure> {
+        let patience = patience.as_micros().div_ceil(1000);
+        let expression = format!("greenroom.ask({}, {patience})", json!(question));
+        let evaluated = self.in_frame(frame, &expression, true).await?;
+        Ok(evaluated.and_then(|(_, remote)| remote.value))
+    }
+
+    /// The frame whose element the last [`Question::Enter`] found.
+    pub(crate) async fn entered(&self, frame: &Frame) -> Result<Option<Frame>, Failure> {
+        let element = self
+            .in_frame::<IgnoredAny>(frame, "greenroom.entered", false)
+            .await?;
+        let Some((world, element)) = element else {
+            return Ok(None);
+        };
+        let element = json!({ "objectId": element.object_id });
+        let described = self
+            .connection
+            .call::<Value>(&world.session, "DOM.describeNode", element);
+        let described = unless_gone(described.await)?;
+        Ok(described.map(|described| Frame(text(&described["node"]["frameId"]))))
+    }
+
+    async fn in_frame<T: DeserializeOwned>(
+        &self,
+        frame: &Frame,
+        expression: &str,
+        by_value: bool,
+    ) -> Result<Option<(World, Remote<T>)>, Failure> {
+        let mut changes = self.follower.state.subscribe();
+        let world = changes.borrow().tab().world(&frame.0).cloned();
+        if let Some(world) = world {
+            let params = json!({
+                "expression": expression,
+                "uniqueContextId": world.id,
+                "awaitPromise": true,
+                "returnByValue": by_value,
+            });
+            let reply =
+                self.connection
+                    .call::<Evaluated<T>>(&world.session, "Runtime.evaluate", params);
+            if let Some(evaluated) = unless_gone(reply.await)? {
+                return Ok(Some((world, evaluated.returned()?)));
+            }
+        }
+        let _ = timeout(BETWEEN_DOCUMENTS, changes.changed()).await;
+        Ok(None)
+    }
+
+    /// Evaluates in the main world of a session's top document.
+    pub(super) async fn evaluate<T: DeserializeOwned>(
+        &self,
+        session: &str,
+        expression: &str,
+    ) -> Result<Option<T>, Failure> {
+        let params = json!({ "expression": expression, "returnByValue": true });
+        let evaluated: Evaluated<T> = self
+            .connection
+            .call(session, "Runtime.evaluate", params)
+            .await?;
+        Ok(evaluated.returned()?.value)
+    }
+
+    /// Each as `METHOD URL`.
+    pub(crate) fn in_flight(&self, loads: Loads<'_>) -> Vec<String> {
+        let state = self.state();
+        let loads = state.tab().in_flight(loads);
+        loads
+            .map(|load| format!("{} {}", load.method, load.url))
+            .collect()
+    }
+
+    /// How many such loads have ever begun.
+    pub(crate) fn load_count(&self, loads: Loads<'_>) -> u64 {
+        self.state().tab().load_count(loads)
+    }
+
+    /// Waits until none is in flight, and gives their count at that moment.
+    pub(crate) async fn landed(&self, loads: Loads<'_>) -> u64 {
+        self.until(|state| {
+            let tab = state.tab();
+            tab.in_flight(loads)
+                .next()
+                .is_none()
+                .then(|| tab.load_count(loads))
+        })
+        .await
+    }
+
+    /// How many documents the current tab and its frames have had.
+    pub(crate) fn documents(&self) -> u64 {
+        self.state().tab().documents
+    }
+
+    /// The URL that the current tab is waiting for.
+    pub(crate) fn destination(&self) -> Option<String> {
+        let state = self.state();
+        state.tab().destination(&state.tab().id).map(String::from)
+    }
+
+    pub(crate) async fn switch_to(&self, tab: Tab) -> Result<(), Failure> {
+        let newest = |state: &State| state.tabs.iter().rposition(|tab| !tab.visited);
+        let index = match tab {
+            Tab::First => 0,
+            Tab::New => self.until(newest).await,
+        };
+        self.follower.state.send_modify(|state| {
+            state.current = index;
+            state.tabs[index].visited = true;
+        });
+        self.connection
+            .send(&self.session(), "Page.bringToFront", json!({}));
+        Ok(())
+    }
+
+    pub(crate) async fn screenshot(&self) -> Result<Vec<u8>, Failure> {
+        if self.state().tab().crashed {
+            return Err(crash().into());
+        }
+        let params = json!({ "format": "png", "optimizeForSpeed": true });
+        let picture: Value = self
+            .connection
+            .call(&self.session(), "Page.captureScreenshot", params)
+            .await?;
+        (BASE64_STANDARD.decode(text(&picture["data"])))
+            .map_err(|error| Failure::new(format!("the screenshot cannot be read: {error}")))
+    }
+
+    pub(crate) async fn close(&self) {
+        // Asked for first, for the sake of the secrets among them.
+        let _ = tokio::join!(biased; self.cookies(), async { self.dispose().await });
+    }
+
+    fn dispose(&self) -> impl Future<Output = Result<IgnoredAny, Error>> + use<> {
+        self.connection.forget(&self.context);
+        let context = json!({ "browserContextId": self.context });
+        self.connection
+            .call(ROOT, "Target.disposeBrowserContext", context)
+    }
+}
+
+impl Drop for Driver {
+    fn drop(&mut self) {
+        drop(self.dispose());
+    }
+}
+
+impl<T> Evaluated<T> {
+    fn returned(self) -> Result<Remote<T>, Failure> {
+        let Some(thrown) = self.exception_details else {
+            return Ok(self.result);
+        };
+        let cause = text(&thrown["exception"]["description"]);
+        Err(Diagnostic::new("Greenroom's script failed in the page")
+            .note(cause)
+            .into())
+    }
+}
+
+/// A command is refused when its document, frame or tab goes away under it.
+pub(super) fn unless_gone<T>(reply: Result<T, Error>) -> Result<Option<T>, Failure> {
+    match reply {
+        Ok(reply) => Ok(Some(reply)),
+        Err(Error::Refused { .. }) => Ok(None),
+        Err(error) => Err(error.into()),
+    }
+}
+
+pub(super) fn text(value: &Value) -> String {
+    value.as_str().unwrap_or_default().into()
+}

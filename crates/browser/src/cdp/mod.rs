@@ -1,0 +1,16 @@
+//! Chromium, over the DevTools protocol on a pipe, with flat sessions.
+
+mod connection;
+mod driver;
+mod events;
+mod input;
+mod navigation;
+mod process;
+mod state;
+mod storage;
+
+pub(crate) use driver::{Driver, Frame};
+pub(crate) use input::Input;
+pub(crate) use navigation::Navigation;
+pub(crate) use process::Chromium;
+pub(crate) use state::Loads;

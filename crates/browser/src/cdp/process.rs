@@ -1,0 +1,186 @@
+//! Chromium's process: starting it on a pipe, and ending it.
+//!
+//! Chromium exits when its pipe closes, so it does not outlive Greenroom even after `kill -9`.
+
+use std::fs::{self, File};
+use std::io;
+use std::mem::ManuallyDrop;
+use std::os::fd::{FromRawFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::path::Path;
+use std::process::Stdio;
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use greenroom_core::Diagnostic;
+use rustix::process::{Pid, Signal, geteuid, kill_process_group};
+use serde::Deserialize;
+use serde_json::json;
+use tempfile::TempDir;
+use tokio::process::{Child, Command};
+use tokio::time::timeout;
+
+use super::connection::{Connection, ROOT};
+use crate::Launch;
+use crate::discover::SETTING;
+
+const START_LIMIT: Duration = Duration::from_secs(60);
+const LOG: &str = "chromium.log";
+
+const HEADLESS: [&str; 4] = [
+    "--headless",
+    "--hide-scrollbars",
+    "--mute-audio",
+    // With no mouse attached, `@media (hover: hover)` would not match.
+    "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+];
+
+pub(crate) struct Chromium {
+    pub(super) connection: Connection,
+    version: String,
+    process: Mutex<Option<Process>>,
+}
+
+struct Process {
+    child: Child,
+    profile: TempDir,
+}
+
+#[derive(Deserialize)]
+struct Version {
+    product: String,
+}
+
+impl Chromium {
+    pub(crate) async fn launch(executable: &Path, launch: &Launch) -> Result<Self, Diagnostic> {
+        let failed = |why: &str| {
+            Diagnostic::new(format!(
+                "the browser {} did not start: {why}",
+                executable.display()
+            ))
+        };
+        let (process, pipe) =
+            Process::spawn(executable, launch).map_err(|error| failed(&error.to_string()))?;
+        let connection = Connection::new(pipe);
+        let attach = json!({
+            "autoAttach": true,
+            "waitForDebuggerOnStart": true,
+            "flatten": true,
+            "filter": [{ "type": "page" }],
+        });
+        connection.send(ROOT, "Target.setAutoAttach", attach);
+        let version = connection.call::<Version>(ROOT, "Browser.getVersion", json!({}));
+        match timeout(START_LIMIT, version).await {
+            Ok(Ok(version)) => Ok(Self {
+                connection,
+                version: version.product,
+                process: Mutex::new(Some(process)),
+            }),
+            Ok(Err(_)) => Err(failed("it exited").notes(process.last_words())),
+            Err(_) => Err(failed("it does not answer").notes(process.last_words())),
+        }
+    }
+
+    pub(crate) fn version(&self) -> &str {
+        &self.version
+    }
+
+    pub(crate) fn is_alive(&self) -> bool {
+        self.connection.is_open()
+    }
+
+    /// Nothing in the profile is worth keeping, so there is no orderly exit to wait for.
+    pub(crate) async fn close(&self) {
+        let process = self
+            .process
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .take();
+        if let Some(mut process) = process {
+            process.kill();
+            let _ = process.child.wait().await;
+            // The reply never comes: this ends when the pipe closes, which is when the browser has died.
+            let end = self
+                .connection
+                .call::<Version>(ROOT, "Browser.getVersion", json!({}));
+            let _ = timeout(Duration::from_secs(5), end).await;
+        }
+    }
+}
+
+impl Process {
+    fn spawn(executable: &Path, launch: &Launch) -> io::Result<(Self, tokio::net::UnixStream)> {
+        fs::create_dir_all(&launch.scratch)?;
+        let scratch = std::path::absolute(&launch.scratch)?;
+        let profile = TempDir::with_prefix_in("chromium-", scratch)?;
+        let (ours, theirs) = UnixStream::pair()?;
+        // Out of the way of 3 and 4, since `dup2` onto itself would leave close-on-exec set.
+        let theirs = rustix::io::fcntl_dupfd_cloexec(theirs, 5)?;
+        let flags = include_str!("flags.txt")
+            .lines()
+            .filter(|line| line.starts_with("--"));
+        let mut command = Command::new(executable);
+        command
+            .args(flags)
+            .args(HEADLESS.iter().filter(|_| !launch.headed))
+            .args((!launch.sandbox || geteuid().is_root()).then_some("--no-sandbox"))
+            .arg(format!("--user-data-dir={}", profile.path().display()))
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(File::create(profile.path().join(LOG))?)
+            .process_group(0);
+        let hand_over = move || {
+            for number in [3, 4] {
+                // SAFETY: this only names the slot that `dup2` fills, and is never closed.
+                let mut slot = ManuallyDrop::new(unsafe { OwnedFd::from_raw_fd(number) });
+                rustix::io::dup2(&theirs, &mut slot)?;
+            }
+            Ok(())
+        };
+        // SAFETY: Chromium reads descriptor 3 and writes 4. `dup2` is all that runs between fork and exec, and it is
+        // async-signal-safe.
+        let child = unsafe { command.pre_exec(hand_over) }.spawn()?;
+        let process = Self { child, profile };
+        ours.set_nonblocking(true)?;
+        Ok((process, tokio::net::UnixStream::from_std(ours)?))
+    }
+
+    /// A child that has been waited for has no id, so a recycled one is never signalled.
+    fn kill(&self) {
+        if let Some(group) = self
+            .child
+            .id()
+            .and_then(|id| Pid::from_raw(id.cast_signed()))
+        {
+            let _ = kill_process_group(group, Signal::KILL);
+        }
+    }
+
+    /// The end of its log, and what to do about it.
+    fn last_words(&self) -> Vec<String> {
+        let log = fs::read(self.profile.path().join(LOG)).unwrap_or_default();
+        let log = String::from_utf8_lossy(&log);
+        let says = |word| log.to_lowercase().contains(word);
+        let advice = if says("sandbox") || says("namespace") {
+            "this system forbids Chromium's sandbox; to run without it, set GREENROOM_SANDBOX=false, or \
+             `[browser] sandbox = false` in greenroom.toml"
+                .into()
+        } else if says("$display") {
+            "a browser with a window needs a display: leave out --headed, or use xvfb-run".into()
+        } else {
+            format!("to use another browser, give its path in {SETTING}")
+        };
+        let lines: Vec<_> = log.lines().collect();
+        let tail = lines[lines.len().saturating_sub(8)..].join("\n");
+        [tail, advice]
+            .into_iter()
+            .filter(|note| !note.is_empty())
+            .collect()
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}

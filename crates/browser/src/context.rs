@@ -1,0 +1,152 @@
+//! One user's tabs, cookies and storage. Every step acts on its current tab.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::time::Duration;
+
+use greenroom_core::Diagnostic;
+use greenroom_core::duration::show;
+use greenroom_core::redact::Secrets;
+use tokio::time::timeout;
+use url::Url;
+
+use crate::cdp::{self, Navigation};
+use crate::step::Step;
+use crate::{Action, Check, Chord, Element, Failure, StorageState};
+
+/// For work that waits on the browser alone, never on the app.
+const CHORE_LIMIT: Duration = Duration::from_secs(30);
+const SCREENSHOT_LIMIT: Duration = Duration::from_secs(5);
+
+/// Says yes or no to a request, given its method and its whole URL.
+pub type RequestFilter = Arc<dyn Fn(&str, &str) -> bool + Send + Sync>;
+
+#[derive(Clone, Default)]
+pub struct ContextOptions<'a> {
+    /// Restored once, before any of the app's scripts run.
+    pub state: Option<&'a StorageState>,
+    /// Requests that nothing waits for.
+    pub open_requests: Option<RequestFilter>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Tab {
+    /// The latest tab that has not been switched to yet, waited for if need be.
+    New,
+    First,
+}
+
+/// Any of its futures may be dropped half way. Dropping the context closes it too, without waiting.
+pub struct Context {
+    pub(crate) driver: cdp::Driver,
+    pub(crate) secrets: Secrets,
+    pub(crate) open_requests: RequestFilter,
+    /// When the last action began, in milliseconds since 1970.
+    pub(crate) acted_at: AtomicU64,
+}
+
+impl Context {
+    pub(crate) async fn new(
+        engine: &cdp::Chromium,
+        options: ContextOptions<'_>,
+        secrets: Secrets,
+    ) -> Result<Self, Failure> {
+        let open_requests = (options.open_requests).unwrap_or_else(|| Arc::new(|_, _| false));
+        let driver = chore("open a tab", CHORE_LIMIT, async {
+            let driver = cdp::Driver::new(engine, secrets.clone(), open_requests.clone()).await?;
+            if let Some(state) = options.state {
+                driver.restore(state).await?;
+            }
+            Ok(driver)
+        });
+        Ok(Self {
+            driver: driver.await?,
+            secrets,
+            open_requests,
+            acted_at: AtomicU64::new(0),
+        })
+    }
+
+    /// Returns when the document is parsed and its scripts have run, whatever the HTTP status.
+    pub async fn open(&self, url: &Url, timeout: Duration) -> Result<(), Failure> {
+        self.navigate(Navigation::To(url), timeout).await
+    }
+
+    pub async fn reload(&self, timeout: Duration) -> Result<(), Failure> {
+        self.navigate(Navigation::Reload, timeout).await
+    }
+
+    pub async fn go_back(&self, timeout: Duration) -> Result<(), Failure> {
+        self.navigate(Navigation::Back, timeout).await
+    }
+
+    pub async fn switch_to(&self, tab: Tab, timeout: Duration) -> Result<(), Failure> {
+        let step = Step::new(self, timeout);
+        step.run(async {
+            let switched = step.within(self.driver.switch_to(tab)).await;
+            switched.unwrap_or_else(|| {
+                let waited = show(timeout);
+                Err(Failure::new(format!("no new tab opened within {waited}")))
+            })
+        })
+        .await
+    }
+
+    pub async fn act(
+        &self,
+        element: &Element,
+        action: Action,
+        timeout: Duration,
+    ) -> Result<(), Failure> {
+        let step = Step::new(self, timeout);
+        step.run(step.act(element, &action)).await
+    }
+
+    /// Presses keys on whatever has the focus.
+    pub async fn press(&self, chord: &Chord, timeout: Duration) -> Result<(), Failure> {
+        let step = Step::new(self, timeout);
+        step.run(step.press(chord)).await
+    }
+
+    pub async fn expect(&self, check: &Check, timeout: Duration) -> Result<(), Failure> {
+        let step = Step::new(self, timeout);
+        step.run(step.expect(check)).await
+    }
+
+    /// Waits for the requests and sub-second timers that the last action caused.
+    pub async fn settle(&self, timeout: Duration) -> Result<(), Failure> {
+        let step = Step::new(self, timeout);
+        step.run(step.settle()).await
+    }
+
+    pub async fn storage_state(&self) -> Result<StorageState, Failure> {
+        chore("save its storage", CHORE_LIMIT, self.driver.save()).await
+    }
+
+    /// A PNG of the current tab. A page that hangs gives a failure within seconds.
+    pub async fn screenshot(&self) -> Result<Vec<u8>, Failure> {
+        let picture = self.driver.screenshot();
+        chore("take a screenshot", SCREENSHOT_LIMIT, picture).await
+    }
+
+    pub async fn close(&self) {
+        // A browser that cannot even do this fails the next context, which says so.
+        let _ = timeout(CHORE_LIMIT, self.driver.close()).await;
+    }
+
+    async fn navigate(&self, to: Navigation<'_>, timeout: Duration) -> Result<(), Failure> {
+        let step = Step::new(self, timeout);
+        step.run(step.navigate(to)).await
+    }
+}
+
+async fn chore<T>(
+    what: &str,
+    limit: Duration,
+    work: impl Future<Output = Result<T, Failure>>,
+) -> Result<T, Failure> {
+    timeout(limit, work).await.unwrap_or_else(|_| {
+        let message = format!("the browser did not {what} within {}", show(limit));
+        Err(Diagnostic::new(message).into())
+    })
+}

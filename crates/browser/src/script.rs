@@ -1,0 +1,120 @@
+//! The scripts that run in pages, and what they can be asked.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+
+use crate::obstacle::Obstacle;
+use crate::{Action, Check, Element};
+
+/// Runs in a world of its own, where the app can neither see nor disturb it. Defines `greenroom`.
+pub(crate) static ISOLATED: LazyLock<String> = LazyLock::new(|| {
+    join(&[
+        include_str!("../page/tree.js"),
+        include_str!("../page/visibility.js"),
+        include_str!("../page/text.js"),
+        include_str!("../page/roles.js"),
+        include_str!("../page/names.js"),
+        include_str!("../page/states.js"),
+        include_str!("../page/locate.js"),
+        include_str!("../page/explain.js"),
+        include_str!("../page/wait.js"),
+        include_str!("../page/settle.js"),
+        include_str!("../page/checks.js"),
+        include_str!("../page/pointer.js"),
+        include_str!("../page/guard.js"),
+        include_str!("../page/actions.js"),
+        include_str!("../page/main.js"),
+    ])
+});
+
+/// Runs beside the app, to follow its timers and requests.
+pub(crate) static ACTIVITY: LazyLock<String> =
+    LazyLock::new(|| join(&[include_str!("../page/activity.js")]));
+
+/// Puts ES modules in one scope. They import by name, on one line, and no two declare the same name.
+fn join(modules: &[&str]) -> String {
+    let code: Vec<_> = (modules.iter().flat_map(|module| module.lines()))
+        .map(str::trim_start)
+        .filter(|line| !line.starts_with("import ") && !line.starts_with("//"))
+        .map(|line| line.strip_prefix("export ").unwrap_or(line))
+        .collect();
+    format!("(() => {{'use strict';\n{}\n}})();", code.join("\n"))
+}
+
+/// What `greenroom.ask` takes. `page/protocol.d.ts` is the other side of these types.
+#[derive(Serialize)]
+#[serde(tag = "ask", rename_all = "camelCase")]
+pub(crate) enum Question<'a> {
+    /// Has the document been parsed, and have the tasks that were queued had their turn?
+    Parsed,
+    /// Has the work caused since then finished? `open` says which requests are not waited for.
+    Settled {
+        since: u64,
+        open: &'a HashMap<String, bool>,
+    },
+    /// `embedded` is for a frame that the step does not name, which may well be blank.
+    Holds {
+        check: &'a Check,
+        wanted: bool,
+        embedded: bool,
+    },
+    /// Finds a frame's element and leaves it in `greenroom.entered`.
+    Enter { element: &'a Element },
+    /// Gets an element ready for an action, and guards it against input that would miss.
+    Prepare {
+        element: &'a Element,
+        action: &'a Action,
+    },
+    /// Turns a point in a frame into one in this document, and guards this document against the click.
+    Through { element: &'a Element, point: Point },
+    /// Makes the prepared change, where no input can.
+    Apply,
+    /// Did the input reach its element? Ends the guard.
+    Delivered,
+    /// Is the element checked or unchecked as wanted, or else gone?
+    Toggled { element: &'a Element, wanted: bool },
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Answer<T> {
+    #[serde(flatten)]
+    pub outcome: Outcome<T>,
+    /// Whether the first look did not settle it.
+    pub waited: bool,
+    /// What password fields held when they were looked at. An empty one still shows that there was such a field.
+    pub passwords: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Outcome<T> {
+    Done(T),
+    Blocked(Obstacle),
+}
+
+/// How a prepared action is carried out.
+#[derive(Deserialize)]
+#[serde(tag = "by", rename_all = "camelCase")]
+pub(crate) enum Means {
+    Nothing,
+    Pointer {
+        point: Point,
+    },
+    /// A rich-text `editor` keeps a selection of its own, which follows keys more surely than it follows the DOM.
+    Keyboard {
+        editor: bool,
+    },
+    Script,
+    /// It is not a `<select>`, so its option is clicked, after the element itself if that is `closed`.
+    Option {
+        closed: bool,
+    },
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Point {
+    pub x: f64,
+    pub y: f64,
+}
