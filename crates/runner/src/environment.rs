@@ -5,6 +5,7 @@ use std::path::Path;
 use greenroom_core::{Diagnostic, Source, Template, Values};
 
 use crate::config::{Config, Profile, Variables};
+use crate::env_file;
 
 pub(crate) struct Environment {
     /// `root`, and `env.NAME` for each variable that is known before anything starts.
@@ -39,8 +40,8 @@ impl Environment {
                 path.get_ref().display().to_string(),
             );
             let file = file.map_err(|error| error.at(source.place(path.span())))?;
-            for variable in dotenvy::from_read_iter(file.text.as_bytes()) {
-                let (name, value) = variable.map_err(|error| unreadable_line(&file, error))?;
+            let in_shell = |name: &str| std::env::var(name).ok();
+            for (name, value) in env_file::parse(&file, in_shell)? {
                 environment.set(&name, value);
             }
         }
@@ -65,18 +66,4 @@ impl Environment {
             .iter()
             .filter_map(|name| self.values.get(&format!("env.{name}"))?.as_str())
     }
-}
-
-/// The line is named and not shown, since it may hold a secret.
-fn unreadable_line(file: &Source, error: dotenvy::Error) -> Diagnostic {
-    let line = match error {
-        dotenvy::Error::LineParse(text, _) => file
-            .text
-            .find(text.trim())
-            .map(|at| file.place(at..at).line),
-        _ => None,
-    };
-    let place = line.map_or_else(|| file.path.clone(), |line| format!("{}:{line}", file.path));
-    Diagnostic::new(format!("{place} is not of the form NAME=value"))
-        .note("put a value that holds spaces, quotes, `$` or `\\` in single quotes: NAME='a b'")
 }

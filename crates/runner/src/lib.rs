@@ -2,6 +2,7 @@
 
 pub mod commands;
 mod config;
+mod env_file;
 mod environment;
 mod options;
 mod plan;

@@ -32,7 +32,14 @@ impl Values {
 
     /// The error for a placeholder that is none of `known`.
     pub fn unknown<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) -> Diagnostic {
-        let meant = nearest(name, known).map(|meant| format!("did you mean `{}`?", meant.as_ref()));
+        // Variables are compared without `env.`, which would make all short ones look alike.
+        let prefix = if name.starts_with("env.") { "env." } else { "" };
+        let known: Vec<S> = known.into_iter().collect();
+        let alike = known
+            .iter()
+            .filter_map(|known| known.as_ref().strip_prefix(prefix));
+        let meant = nearest(&name[prefix.len()..], alike)
+            .map(|meant| format!("did you mean `{prefix}{meant}`?"));
         match name.strip_prefix("env.") {
             Some(variable) => Diagnostic::new(format!("the variable {variable} is not set"))
                 .notes(meant)

@@ -26,10 +26,14 @@ pub(crate) fn parse_toml<T: DeserializeOwned>(source: &Source) -> Result<T, Diag
             return diagnostic.note(format!("in {}", source.path));
         };
         let place = source.place(span);
-        let typographic = place.text[place.marked.start..].starts_with(['“', '”', '‘', '’']);
-        diagnostic
-            .at(place)
-            .notes(typographic.then(|| "TOML needs straight quotes: \" or '".into()))
+        let cause = match place.text[place.marked.start..].chars().next() {
+            Some('“' | '”' | '‘' | '’') => Some("TOML needs straight quotes: \" or '"),
+            Some(c) if c.is_whitespace() && !c.is_ascii() => {
+                Some("this is a no-break or wide space; type a plain one")
+            }
+            _ => None,
+        };
+        diagnostic.at(place).notes(cause.map(String::from))
     })
 }
 
