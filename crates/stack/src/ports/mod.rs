@@ -1,5 +1,7 @@
 //! Ports: reading them, choosing free ones, and finding who holds one.
 
+#[cfg(target_os = "linux")]
+mod linux;
 mod owner;
 
 use std::collections::HashSet;

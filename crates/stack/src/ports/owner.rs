@@ -54,7 +54,7 @@ pub(crate) async fn holder(port: u16) -> String {
 pub(crate) async fn stranger(port: u16, tree: Tree) -> Option<String> {
     blocking(move || {
         #[cfg(target_os = "linux")]
-        if linux::are_all_held_by(port, &tree.pids()) {
+        if super::linux::are_all_held_by(port, &tree.pids()) {
             return None;
         }
         let listeners = on_port(port);
@@ -100,40 +100,4 @@ fn on_port(port: u16) -> Vec<Listener> {
 
 fn describe(found: &Listener) -> String {
     format!("{} (pid {})", found.process.name, found.process.pid)
-}
-
-/// The usual case, proven without reading the open files of every process on the machine.
-#[cfg(target_os = "linux")]
-mod linux {
-    use std::collections::HashSet;
-    use std::fs::{self, File};
-    use std::io::{BufRead, BufReader};
-    use std::path::PathBuf;
-
-    pub(super) fn are_all_held_by(port: u16, pids: &[u32]) -> bool {
-        let folders = pids
-            .iter()
-            .flat_map(|pid| fs::read_dir(format!("/proc/{pid}/fd")));
-        let files = folders.flatten().flatten();
-        let held: HashSet<_> = files.flat_map(|file| fs::read_link(file.path())).collect();
-        listening(port).iter().all(|socket| held.contains(socket))
-    }
-
-    /// Each socket as the links in `/proc/PID/fd` name it.
-    fn listening(port: u16) -> Vec<PathBuf> {
-        const LISTEN: &str = "0A";
-        let suffix = format!(":{port:04X}");
-        let tables = ["/proc/net/tcp", "/proc/net/tcp6"]
-            .into_iter()
-            .flat_map(File::open);
-        let rows = tables.flat_map(|table| BufReader::new(table).lines().map_while(Result::ok));
-        rows.filter(|row| row.contains(&suffix))
-            .filter_map(|row| match row.split_whitespace().collect::<Vec<_>>()[..] {
-                [_, local, _, LISTEN, _, _, _, _, _, inode, ..] if local.ends_with(&suffix) => {
-                    Some(format!("socket:[{inode}]").into())
-                }
-                _ => None,
-            })
-            .collect()
-    }
 }

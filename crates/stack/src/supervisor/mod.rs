@@ -104,16 +104,15 @@ impl Supervisor {
         Values::clone(&self.shared_values())
     }
 
-    /// Waits until a service that was ready exits.
+    /// Waits until a service that was ready exits. Only a run's first failure is told, here or by [`Self::start`].
     pub async fn died(&self) -> Diagnostic {
         let mut deaths = self.deaths.subscribe();
         let first = deaths.wait_for(|deaths| !deaths.is_empty()).await;
         let first = first.ok().map(|deaths| deaths[0]);
-        match first.and_then(|at| self.death(at)) {
-            Some(death) => {
-                self.state().has_failed = true;
-                death
-            }
+        let death = first.and_then(|at| self.death(at));
+        let is_news = !std::mem::replace(&mut self.state().has_failed, true);
+        match death.filter(|_| is_news) {
+            Some(death) => death,
             None => std::future::pending().await,
         }
     }

@@ -204,7 +204,7 @@ impl Supervisor {
         if !ports::is_ipv6_only(port).await {
             return "";
         }
-        let url = format!("http://localhost:{port}");
+        let url = format!("http://[::1]:{port}");
         Arc::make_mut(&mut self.state().values).insert(unit.url_name(), url);
         ", on ::1 only"
     }

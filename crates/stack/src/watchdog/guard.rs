@@ -65,6 +65,8 @@ struct Guard {
     teardown: Teardown,
     /// Many development servers exit when their input ends, so a service's is held open.
     input: Option<ChildStdin>,
+    /// Open from the start, since the next run may delete it.
+    log: Option<File>,
     locks: Vec<File>,
 }
 
@@ -84,6 +86,7 @@ impl Guard {
         Ok(Self {
             orders,
             reports,
+            log: log.as_ref().map(File::try_clone).transpose()?,
             child_changed: unix::signal(SignalKind::child())?,
             capture: Capture::new(log, awaited, launch.role == Role::Job),
             tree: Tree::new(
@@ -226,12 +229,7 @@ impl Guard {
 
     /// Each of them holds a shared lock on our log until it has finished.
     async fn wait_for_dependants(&mut self) {
-        let log = self
-            .launch
-            .log
-            .as_ref()
-            .and_then(|log| File::open(log).ok());
-        let Some(log) = log else { return };
+        let Some(log) = self.log.take() else { return };
         while matches!(log.try_lock(), Err(std::fs::TryLockError::WouldBlock)) {
             self.attend(Some(Instant::now() + GLANCE)).await;
         }

@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use rustix::process::{Pid, Signal};
+use rustix::process::{Pid, Signal, kill_process_group};
 
 pub(super) use system::{ADOPTS_ORPHANS, adopt_orphans};
 
@@ -75,13 +75,19 @@ impl Tree {
         system::with_variable(&format!("{MARK}={}", self.mark))
     }
 
-    /// Signals each process once. `leader` is an unreaped child, whose group is signalled as one so as to miss no fork.
+    /// Signals each process once. `leader` is an unreaped child, so its group is surely ours.
+    ///
+    /// The group is paused meanwhile. Otherwise a process could leave it unseen, or be started by a signal handler
+    /// and then be signalled too.
     pub(super) fn signal(&self, signal: Signal, leader: Option<Pid>) {
-        let members = self.members();
-        let group =
-            leader.filter(|&group| rustix::process::kill_process_group(group, signal).is_ok());
-        for process in members {
-            if group.is_none() || pid(process.group) != group {
+        let group = leader.filter(|&group| kill_process_group(group, Signal::STOP).is_ok());
+        let mut others = self.members();
+        others.retain(|process| group.is_none() || pid(process.group) != group);
+        for signal in [signal, Signal::CONT] {
+            if let Some(group) = group {
+                _ = kill_process_group(group, signal);
+            }
+            for &process in &others {
                 system::signal(process, signal);
             }
         }
