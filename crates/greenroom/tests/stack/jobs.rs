@@ -123,3 +123,10 @@ fn two_hundred_services_and_jobs_start_and_stop() {
         100
     );
 }
+
+#[test]
+fn a_project_variable_made_of_a_port_is_a_placeholder_too() {
+    let config = "env = { SQL = 'db:{{a.ports.sql}}' }
+        jobs.a = { ports = ['sql'], command = 'test {{env.SQL}} = db:{{a.ports.sql}} -a {{env.SQL}} = $SQL' }";
+    project(config, "true").run(["test"]).exits(0);
+}

@@ -76,6 +76,7 @@ impl Supervisor {
         })?;
         let mut values = std::mem::take(&mut settings.values);
         let addresses = Addresses::choose(&graph, &settings.env, &mut values)?;
+        derive_variables(&settings.env, &mut values);
         // A connection kept open could delay a service's shutdown.
         let client = http::client_builder().pool_max_idle_per_host(0).build();
         let client = client.map_err(|error| {
@@ -130,6 +131,13 @@ impl Supervisor {
         self.state().values.clone()
     }
 
+    fn change_values(&self, change: impl FnOnce(&mut Values)) {
+        let mut state = self.state();
+        let values = Arc::make_mut(&mut state.values);
+        change(values);
+        derive_variables(&self.settings.env, values);
+    }
+
     fn watchdog(&self, at: usize) -> Option<Watchdog> {
         self.state().units.get(&at).cloned()
     }
@@ -142,6 +150,17 @@ impl Supervisor {
         self.watchdog(at)?;
         let name = &self.graph.unit(at).name;
         Some(log::note(&self.log_path(name), name).unwrap_or_else(|| "it printed nothing".into()))
+    }
+}
+
+/// Gives `env.NAME` its value for each project-wide variable that is made of the graph's placeholders.
+fn derive_variables(env: &IndexMap<String, Template>, values: &mut Values) {
+    for (name, template) in env {
+        let name = format!("env.{name}");
+        // One that extends itself would grow each time.
+        if template.literal().is_none() && template.names().all(|used| used != name) {
+            values.extend(template.text(values).map(|value| (name, value)));
+        }
     }
 }
 

@@ -1,7 +1,6 @@
 //! Starting: each unit as soon as all that it needs is up.
 
 use std::collections::{BTreeSet, HashMap};
-use std::sync::Arc;
 use std::time::Instant;
 
 use futures_util::StreamExt;
@@ -143,7 +142,7 @@ impl Supervisor {
             return Err(self.ended_badly(at, &ended.exit, ""));
         }
         let last_line = log::lines(&ended.stdout).next_back().unwrap_or_default();
-        Arc::make_mut(&mut self.state().values).insert(unit.output_name(), last_line.trim());
+        self.change_values(|values| values.insert(unit.output_name(), last_line.trim()));
         match &unit.keys.stop {
             Some(stop) => watchdog.stop_with(self.fill(stop, Template::script)?),
             None if ended.is_alone => watchdog.begin_stop(),
@@ -156,7 +155,7 @@ impl Supervisor {
         let unit = self.graph.unit(at);
         // Only now is a job's output there, if the URL is made of one.
         if let Some(address) = addresses::written(&self.graph, unit, &self.shared_values())? {
-            addresses::publish(unit, &address, Arc::make_mut(&mut self.state().values));
+            self.change_values(|values| addresses::publish(unit, &address, values));
         }
         self.await_ready(at).await?;
         self.require_fingerprint(at).await?;
@@ -205,7 +204,7 @@ impl Supervisor {
             return "";
         }
         let url = format!("http://[::1]:{port}");
-        Arc::make_mut(&mut self.state().values).insert(unit.url_name(), url);
+        self.change_values(|values| values.insert(unit.url_name(), url));
         ", on ::1 only"
     }
 
