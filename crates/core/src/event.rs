@@ -117,6 +117,11 @@ pub enum Task {
     /// Of the actor with this name.
     SignIn(String),
     WarmUp,
+    /// Clearing the reset paths, or the reset command.
+    Reset,
+    Seed(String),
+    /// A suite that is run by a command of its own.
+    Suite(String),
     /// Of the service or job with this name.
     Stop(String),
 }
@@ -131,9 +136,11 @@ impl Emitter {
     }
 
     pub fn emit(&self, kind: Kind) {
-        (self.0)(Event {
-            at: SystemTime::now(),
-            kind,
-        });
+        self.send(Event { at: SystemTime::now(), kind });
+    }
+
+    /// For an event that happened earlier, or in another process.
+    pub fn send(&self, event: Event) {
+        (self.0)(event);
     }
 }

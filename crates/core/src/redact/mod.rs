@@ -23,6 +23,8 @@ pub struct Secrets(Arc<Mutex<Known>>);
 
 #[derive(Default)]
 struct Known {
+    /// In the order in which they came.
+    secrets: Vec<String>,
     forms: BTreeSet<String>,
     /// Built when it is needed, and dropped when `forms` grows.
     redactor: Option<Redactor>,
@@ -35,6 +37,7 @@ impl Secrets {
         }
         let mut known = self.lock();
         if !known.forms.contains(secret) {
+            known.secrets.push(secret.to_owned());
             known.forms.extend(encodings::of(secret));
             known.redactor = None;
         }
@@ -47,9 +50,14 @@ impl Secrets {
         }
     }
 
+    /// All but the first `known`, for another process that writes to the same results.
+    pub fn after(&self, known: usize) -> Vec<String> {
+        self.lock().secrets.iter().skip(known).cloned().collect()
+    }
+
     /// A redactor of the secrets that are known now.
     pub fn redactor(&self) -> Redactor {
-        let Known { forms, redactor } = &mut *self.lock();
+        let Known { forms, redactor, .. } = &mut *self.lock();
         let build = || {
             Redactor(
                 AhoCorasick::new(&*forms).expect("the automaton's limit is billions of states"),

@@ -56,6 +56,9 @@ pub(super) fn task(task: &Task) -> TaskWords {
         Task::Service(name) => ("Starting", "READY", format!("service {name}")),
         Task::SignIn(actor) => ("Signing in", "SIGNED IN", format!("as {actor}")),
         Task::WarmUp => ("Running", "DONE", "warm-up".into()),
+        Task::Reset => ("Running", "DONE", "reset".into()),
+        Task::Seed(name) => ("Seeding", "SEED", name.clone()),
+        Task::Suite(name) => ("Running", "RAN", format!("suite {name}")),
         Task::Stop(name) => ("Stopping", "STOPPED", name.clone()),
     };
     TaskWords {
