@@ -136,7 +136,10 @@ impl Emitter {
     }
 
     pub fn emit(&self, kind: Kind) {
-        self.send(Event { at: SystemTime::now(), kind });
+        self.send(Event {
+            at: SystemTime::now(),
+            kind,
+        });
     }
 
     /// For an event that happened earlier, or in another process.

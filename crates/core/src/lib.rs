@@ -8,6 +8,7 @@ pub mod source;
 pub mod subset;
 pub mod suggest;
 pub mod template;
+pub mod toml;
 pub mod verdict;
 
 pub use diagnostic::Diagnostic;

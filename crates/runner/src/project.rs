@@ -7,7 +7,7 @@ use greenroom_core::redact::Secrets;
 use greenroom_core::{Diagnostic, Source, Template, Values};
 use greenroom_stack::Graph;
 
-use crate::config::{Config, Profile, parse_toml, unknown};
+use crate::config::{Config, Profile, unknown};
 use crate::environment::Environment;
 
 const CONFIG: &str = "greenroom.toml";
@@ -48,7 +48,7 @@ impl Project {
         secrets: &Secrets,
     ) -> Result<Self, Vec<Diagnostic>> {
         let source = Arc::new(Source::read(&root.join(CONFIG), CONFIG)?);
-        let mut config: Config = parse_toml(&source)?;
+        let mut config: Config = greenroom_core::toml::parse(&source)?;
         let mut errors = config.mistakes(&source);
         let profile = take_profile(&mut config, profile)?;
         let environment = Environment::load(root, &source, &config, &profile)?;

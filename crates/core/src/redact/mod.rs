@@ -57,7 +57,9 @@ impl Secrets {
 
     /// A redactor of the secrets that are known now.
     pub fn redactor(&self) -> Redactor {
-        let Known { forms, redactor, .. } = &mut *self.lock();
+        let Known {
+            forms, redactor, ..
+        } = &mut *self.lock();
         let build = || {
             Redactor(
                 AhoCorasick::new(&*forms).expect("the automaton's limit is billions of states"),

@@ -1,7 +1,6 @@
 //! greenroom.toml, as types. Names keep their spans, so that an error can point at the line.
 
 mod mistakes;
-mod parse;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -9,6 +8,7 @@ use std::time::Duration;
 
 use greenroom_core::Template;
 use greenroom_core::duration::Written;
+use greenroom_core::toml::Parsed;
 use greenroom_gherkin::TagExpression;
 use greenroom_stack::{Job, Probe, Service};
 use indexmap::IndexMap;
@@ -16,7 +16,6 @@ use serde::Deserialize;
 use toml::Spanned;
 
 pub(crate) use mistakes::unknown;
-pub(crate) use parse::{Parsed, parse_toml};
 
 use crate::request_pattern::RequestPattern;
 

@@ -2,13 +2,14 @@
 
 use std::str::FromStr;
 
-use greenroom_core::suggest::did_you_mean;
-use greenroom_core::{Diagnostic, Source};
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
 
+use crate::suggest::did_you_mean;
+use crate::{Diagnostic, Source};
+
 /// A string that is parsed as it is read, so that its error has the string's place.
-pub(crate) struct Parsed<T>(pub T);
+pub struct Parsed<T>(pub T);
 
 impl<'de, T: FromStr<Err = Diagnostic>> Deserialize<'de> for Parsed<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -19,7 +20,7 @@ impl<'de, T: FromStr<Err = Diagnostic>> Deserialize<'de> for Parsed<T> {
     }
 }
 
-pub(crate) fn parse_toml<T: DeserializeOwned>(source: &Source) -> Result<T, Diagnostic> {
+pub fn parse<T: DeserializeOwned>(source: &Source) -> Result<T, Diagnostic> {
     toml::from_str(&source.text).map_err(|error| {
         let diagnostic = reworded(error.message());
         let Some(span) = error.span() else {
