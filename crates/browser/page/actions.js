@@ -60,9 +60,9 @@ function isAlready(control, wanted) {
 /** One that the click took away, as from a list of open tasks, has followed it too. @param {Phrase} phrase @param {boolean} wanted */
 export function requireToggled(phrase, wanted) {
   const states = locate(phrase, TRANSPARENT).elements.map((element) => checkedState(controlOf(element)));
-  const [left, reached] = wanted ? ['unchecked', 'checked'] : ['checked', 'unchecked'];
+  const reached = wanted ? 'checked' : 'unchecked';
   const tookItsPlace = phrase.ordinal && clicked && (!clicked.isConnected || checkedState(controlOf(clicked)) === reached);
-  if (states.length && !states.includes(reached) && !tookItsPlace) throw found(() => [`it is ${states[0] ?? left}`]);
+  if (states.length && !states.includes(reached) && !tookItsPlace) throw found(() => [`it is ${states[0]}`]);
 }
 
 /** @type {Element | undefined} */

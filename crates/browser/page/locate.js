@@ -81,7 +81,11 @@ function foremost(elements, least) {
   return elements.filter((_, index) => presences[index] === best);
 }
 
-/** The matches, before the ordinal chooses. @param {Scope} scope @param {Phrase} phrase @param {number} least @param {Phrase} [sought] */
+/**
+ * The matches, before the ordinal chooses.
+ * @param {Scope} scope @param {Phrase} phrase @param {number} least @param {Phrase} [sought]
+ * @returns {Element[]}
+ */
 export function matchesIn(scope, phrase, least, sought) {
   if (phrase.kind === 'area') return areas(scope, phrase, sought && matchesIn(scope, sought, least));
   const { containing } = phrase;

@@ -49,7 +49,8 @@ export const linesOf = perLook((element) => {
   let drawn;
   const own = (/** @type {string} */ text) => {
     if (!/\S/.test(text)) return text && ' ';
-    return (drawn ??= showsOwnText(element)) ? text.replace(/\s+/g, ' ') : '';
+    drawn ??= showsOwnText(element);
+    return drawn ? text.replace(/\s+/g, ' ') : '';
   };
   let text = '';
   if (element instanceof HTMLInputElement) {

@@ -83,9 +83,14 @@ impl Driver {
             .call(ROOT, "Target.createTarget", blank)
             .await?;
         let id = text(&created["targetId"]);
-        Ok(self
+        let index = self
             .until(|state| state.tabs.iter().position(|tab| tab.id == id))
-            .await)
+            .await;
+        // A navigation would overtake the commands that set the tab up. This is answered after them.
+        let session = self.state().tabs[index].session.clone();
+        self.command(&session, "Runtime.runIfWaitingForDebugger", json!({}))
+            .await?;
+        Ok(index)
     }
 
     pub(super) fn state(&self) -> watch::Ref<'_, State> {

@@ -99,25 +99,7 @@ struct CookieHeaders {
 impl Listener for Follower {
     fn attached(&self, session: &str, target: &Target, parent: &str) {
         let is_tab = target.kind == "page";
-        let mut is_first = false;
-        self.state.send_modify(|state| {
-            is_first = state.tabs.is_empty();
-            let tab = state
-                .sessions
-                .get(parent)
-                .copied()
-                .unwrap_or(state.tabs.len());
-            state.sessions.insert(session.into(), tab);
-            if is_tab {
-                state.tabs.push(Tab {
-                    id: target.target_id.clone(),
-                    session: session.into(),
-                    opened: !is_first,
-                    visited: is_first || state.saving,
-                    ..Tab::default()
-                });
-            }
-        });
+        let is_first = self.state.borrow().tabs.is_empty();
         let send = |method, params| self.connection.send(session, method, params);
         send("Page.enable", json!({}));
         send("Runtime.enable", json!({}));
@@ -142,6 +124,24 @@ impl Listener for Follower {
                 json!({ "enabled": true }),
             );
         }
+        // Last, so that no step can get in before the commands above.
+        self.state.send_modify(|state| {
+            let tab = state
+                .sessions
+                .get(parent)
+                .copied()
+                .unwrap_or(state.tabs.len());
+            state.sessions.insert(session.into(), tab);
+            if is_tab {
+                state.tabs.push(Tab {
+                    id: target.target_id.clone(),
+                    session: session.into(),
+                    opened: !is_first,
+                    visited: is_first || state.saving,
+                    ..Tab::default()
+                });
+            }
+        });
     }
 
     fn detached(&self, session: &str) {

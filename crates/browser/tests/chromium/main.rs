@@ -1,0 +1,9 @@
+//! The crate against real Chromium, on the pages in `tests/pages`.
+
+mod elements;
+mod lifecycle;
+mod pointer;
+mod settling;
+mod site;
+mod typing;
+mod visit;

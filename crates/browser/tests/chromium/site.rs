@@ -1,0 +1,61 @@
+//! Serves the pages on loopback. `?delay=MS` holds back any reply.
+
+use std::convert::Infallible;
+use std::time::Duration;
+
+use axum::Router;
+use axum::body::Body;
+use axum::extract::Request;
+use axum::middleware::{Next, from_fn};
+use axum::response::Response;
+use axum::routing::get;
+use futures_util::{StreamExt, stream};
+use tokio::net::TcpListener;
+use tokio::time::sleep;
+use tower_http::services::ServeDir;
+
+/// Gives the port.
+pub(crate) async fn serve() -> u16 {
+    let folder = |path| ServeDir::new(format!("{}/{path}", env!("CARGO_MANIFEST_DIR")));
+    let events = async || {
+        let endless =
+            stream::iter([Ok::<_, Infallible>("data: hello\n\n")]).chain(stream::pending());
+        (
+            [("content-type", "text/event-stream")],
+            Body::from_stream(endless),
+        )
+    };
+    let trickle = async || {
+        Body::from_stream(stream::iter([0, 200, 200]).then(async |pause| {
+            sleep(Duration::from_millis(pause)).await;
+            Ok::<_, Infallible>("part")
+        }))
+    };
+    let site = Router::new()
+        .route("/events", get(events))
+        .route("/trickle", get(trickle))
+        .route(
+            "/cookie",
+            get(async || [("set-cookie", "id=from-the-server; HttpOnly")]),
+        )
+        .nest_service("/node_modules", folder("../../node_modules"))
+        .fallback_service(folder("tests/pages"))
+        .layer(from_fn(delay));
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let port = listener.local_addr().unwrap().port();
+    tokio::spawn(axum::serve(listener, site).into_future());
+    port
+}
+
+async fn delay(request: Request, next: Next) -> Response {
+    let query = request.uri().query().unwrap_or_default();
+    if let Some(millis) = query.strip_prefix("delay=") {
+        sleep(Duration::from_millis(millis.parse().unwrap())).await;
+    }
+    let mut response = next.run(request).await;
+    // Chromium makes requests for one cacheable URL wait for each other.
+    response
+        .headers_mut()
+        .insert("cache-control", "no-store".parse().unwrap());
+    response
+}

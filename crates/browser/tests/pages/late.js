@@ -1,0 +1,1 @@
+document.querySelector('#late').addEventListener('click', () => window.log('late'));
