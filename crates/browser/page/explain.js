@@ -1,6 +1,6 @@
 // What to tell the user when a phrase finds nothing, or too much.
 
-import { elementOf, named, namesOf } from './locate.js';
+import { elementOf, named, namesOf, SELECTORS } from './locate.js';
 import { FIELDS, nameOf } from './names.js';
 import { roleOf } from './roles.js';
 import { hasMarkupText, linesOf, matcher, plain, textOf } from './text.js';
@@ -51,7 +51,9 @@ function phrasesFor(element, kind) {
     element.hasAttribute('data-testid') ? 'element' : undefined,
   ];
   return kinds.flatMap((word) => {
-    const name = word && word !== 'generic' && word !== 'none' && namesOf(element, word)[0];
+    if (!word || word === 'generic' || word === 'none') return [];
+    // The list item around a link answers to the same text, but is not what was meant.
+    const name = (word === kind || word in SELECTORS || nameOf(element)) && namesOf(element, word)[0];
     return name && name.length <= LONGEST_NAME ? [{ kind: word, name }] : [];
   });
 }
@@ -74,7 +76,7 @@ function nearestPhrases(scope, { kind, name, containing, within }) {
   const all = [...phrases, ...asText.map((line) => ({ kind: 'text', name: line }))];
   const score = (/** @type {Phrase} */ one) => likeness(wanted, String(one.name)) + (one.kind === kind ? 0.45 : 0);
   // With nothing alike, others of the same kind still show what the page is.
-  const alike = best(all.filter((one) => likeness(wanted, String(one.name)) >= 0.4), score, 0);
+  const alike = best(all.filter((one) => likeness(wanted, String(one.name)) > 0.4), score, 0);
   return (alike.length ? alike : best(all, score, 0.45)).map((one) => ({ ...one, within }));
 }
 

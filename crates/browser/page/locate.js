@@ -14,7 +14,7 @@ import { notePassword } from './wait.js';
 const CALLED_BY_TEXT = /^(alert|status|listitem|paragraph|log|note|term|definition|caption|code|time|timer|mark|strong|emphasis|blockquote)$/;
 
 /** @type {Record<string, string>} */
-const SELECTORS = { field: FIELDS, frame: 'iframe, frame', element: '[data-testid]' };
+export const SELECTORS = { field: FIELDS, frame: 'iframe, frame', element: '[data-testid]' };
 
 /** Every element of a kind, rendered or not. @param {Scope} scope @param {string} kind */
 export function ofKind(scope, kind) {

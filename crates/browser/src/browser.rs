@@ -21,6 +21,18 @@ pub struct Launch {
     pub secrets: Secrets,
 }
 
+impl Default for Launch {
+    fn default() -> Self {
+        Self {
+            executable: None,
+            headed: false,
+            sandbox: true,
+            scratch: std::env::temp_dir(),
+            secrets: Secrets::default(),
+        }
+    }
+}
+
 /// Clones share one browser, which is killed when the last of them is dropped.
 #[derive(Clone)]
 pub struct Browser {

@@ -307,8 +307,9 @@ impl Driver {
     }
 
     pub(crate) async fn close(&self) {
-        // Asked for first, for the sake of the secrets among them.
-        let _ = tokio::join!(biased; self.cookies(), async { self.dispose().await });
+        // For the sake of the secrets among them. A context that is being disposed of never answers this.
+        let _ = self.cookies().await;
+        let _ = self.dispose().await;
     }
 
     fn dispose(&self) -> impl Future<Output = Result<IgnoredAny, Error>> + use<> {
