@@ -51,16 +51,22 @@ impl Diagnostic {
 
     /// The message as it is shown.
     pub fn headline(&self) -> String {
-        shown(&self.message)
+        shown(&self.message, LINE_LIMIT)
     }
 
     /// As [`Display`](fmt::Display), with ANSI colours.
     pub fn styled(&self) -> String {
-        self.render(&Renderer::styled())
+        self.render(&Renderer::styled(), LINE_LIMIT)
     }
 
-    fn render(&self, renderer: &Renderer) -> String {
-        let mut group = Group::with_title(Level::ERROR.primary_title(self.headline()));
+    /// As [`Display`](fmt::Display), with no line of the message or notes cut. For files.
+    pub fn whole(&self) -> String {
+        self.render(&Renderer::plain(), usize::MAX)
+    }
+
+    fn render(&self, renderer: &Renderer, limit: usize) -> String {
+        let title = Level::ERROR.primary_title(shown(&self.message, limit));
+        let mut group = Group::with_title(title);
         if let Some(place) = &self.place {
             let mark = AnnotationKind::Primary.span(place.marked.clone());
             let snippet = Snippet::source(&place.text)
@@ -71,14 +77,14 @@ impl Diagnostic {
         let notes = self
             .notes
             .iter()
-            .map(|note| Level::NOTE.no_name().message(shown(note)));
+            .map(|note| Level::NOTE.no_name().message(shown(note, limit)));
         renderer.render(&[group.elements(notes)])
     }
 }
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.render(&Renderer::plain()))
+        out.write_str(&self.render(&Renderer::plain(), LINE_LIMIT))
     }
 }
 
@@ -90,11 +96,8 @@ impl From<Diagnostic> for Vec<Diagnostic> {
     }
 }
 
-fn shown(text: &str) -> String {
-    let lines: Vec<_> = text
-        .lines()
-        .map(|line| inert(&cut(line, LINE_LIMIT)))
-        .collect();
+fn shown(text: &str, limit: usize) -> String {
+    let lines: Vec<_> = text.lines().map(|line| inert(&cut(line, limit))).collect();
     lines.join("\n")
 }
 

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use greenroom_core::diagnostic::inert;
 use greenroom_core::event::{Attachment, Case};
 
-use crate::{Attempt, Run, wording};
+use crate::{Attempt, CaseResult, Run, wording};
 
 pub(crate) const FOLDER: &str = "failures";
 const ERROR_FILE: &str = "error.txt";
@@ -22,7 +22,7 @@ pub(crate) fn write(run: &Run, results: &Path) -> io::Result<()> {
         for attempt in result.failures() {
             let folder = results.join(folder(&result.case, attempt));
             fs::create_dir_all(&folder)?;
-            fs::write(folder.join(ERROR_FILE), error_text(&result.case, attempt))?;
+            fs::write(folder.join(ERROR_FILE), error_text(result, attempt))?;
             for (path, attachment) in files(&result.case, attempt) {
                 fs::write(results.join(path), &attachment.bytes)?;
             }
@@ -79,7 +79,8 @@ fn slug(name: &str) -> String {
     }
 }
 
-fn error_text(case: &Case, attempt: &Attempt) -> String {
+fn error_text(result: &CaseResult, attempt: &Attempt) -> String {
+    let case = &result.case;
     format!(
         "{}\n{}, suite {}, attempt {}\n\n{}\n\nrerun: {}\n",
         inert(&case.name),
@@ -87,7 +88,7 @@ fn error_text(case: &Case, attempt: &Attempt) -> String {
         inert(&case.suite),
         attempt.number,
         wording::errors(attempt.errors()),
-        inert(&wording::rerun(case)),
+        inert(&wording::rerun(result)),
     )
 }
 

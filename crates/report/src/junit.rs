@@ -4,10 +4,12 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use greenroom_core::diagnostic::inert;
+use greenroom_core::event::Task;
 use greenroom_core::{Diagnostic, Verdict};
 use indexmap::IndexMap;
 use quick_junit::{
-    FlakyOrRerun, NonSuccessKind, Report, TestCase, TestCaseStatus, TestRerun, TestSuite, XmlString,
+    FlakyOrRerun, NonSuccessKind, Property, Report, TestCase, TestCaseStatus, TestRerun, TestSuite,
+    XmlString,
 };
 
 use crate::{Attempt, CaseResult, Run, Status, evidence, wording};
@@ -37,8 +39,22 @@ fn test_suite(run: &Run, name: &str, cases: Vec<TestCase>) -> TestSuite {
     let started = humantime::format_rfc3339_seconds(run.started).to_string();
     suite.extra.insert("timestamp".into(), started.into());
     suite.set_time(cases.iter().filter_map(|case| case.time).sum());
+    suite.add_properties(run.tasks.iter().filter_map(starting_point));
     suite.add_test_cases(cases);
     suite
+}
+
+/// What was done to the data that the scenarios found.
+fn starting_point((task, note): &(Task, Option<String>)) -> Option<Property> {
+    let name = match task {
+        Task::Reset => "reset".into(),
+        Task::Seed(name) => format!("seed.{name}"),
+        _ => return None,
+    };
+    Some(Property::new(
+        xml(&name),
+        xml(note.as_deref().unwrap_or("done")),
+    ))
 }
 
 fn test_case(run: &Run, result: &CaseResult) -> TestCase {
@@ -47,9 +63,12 @@ fn test_case(run: &Run, result: &CaseResult) -> TestCase {
     // CI systems tell tests apart by class and name, and one feature may run in two suites.
     test.set_classname(xml(&format!("{}.{}", case.suite, class(&case.path))));
     test.set_time(result.attempts.iter().map(Attempt::elapsed).sum());
-    test.extra.insert("file".into(), xml(&case.path));
-    test.extra
-        .insert("line".into(), case.line.to_string().into());
+    // Without a line, the path of an imported case may be the name of a class.
+    if case.line > 0 {
+        test.extra.insert("file".into(), xml(&case.path));
+        test.extra
+            .insert("line".into(), case.line.to_string().into());
+    }
     let attachments: Vec<_> = result
         .failures()
         .flat_map(|attempt| evidence::files(case, attempt))
@@ -68,7 +87,7 @@ fn class(path: &str) -> String {
 fn status(run: &Run, result: &CaseResult) -> TestCaseStatus {
     let mut failures = result.failures();
     let mut status = match result.status() {
-        Status::Skipped => skipped(wording::SKIPPED),
+        Status::Skipped => skipped(wording::why_skipped(result)),
         Status::Cancelled => skipped(wording::CANCELLED),
         Status::NotRun => skipped(wording::NOT_RUN),
         Status::Passed => TestCaseStatus::success(),

@@ -2,9 +2,12 @@
 //!
 //! A [`Terminal`] shows the events as they happen. At the end they are folded into a [`Run`], which
 //! [`Terminal::summary`] sums up and [`write()`] turns into result files.
+//!
+//! [`import()`] goes the other way, from the report of another test runner to events.
 
 mod evidence;
 mod files;
+mod import;
 mod junit;
 mod messages;
 mod run;
@@ -12,5 +15,6 @@ mod terminal;
 mod wording;
 
 pub use files::write;
+pub use import::import;
 pub use run::{Attempt, CaseResult, Run, Status, StepResult};
 pub use terminal::Terminal;

@@ -62,13 +62,13 @@ impl<W: Write> Stream<W> {
         self.0.write_all(b"\n")
     }
 
-    /// Each once, though two suites may share it.
+    /// Each once, though two suites may share it. A command suite brings its own reading of a file, with ids of its own.
     fn sources(&mut self, run: &Run) -> io::Result<()> {
-        let mut paths = HashSet::new();
+        let mut documents = HashSet::new();
         for feature in run
             .features
             .iter()
-            .filter(|feature| paths.insert(&feature.path))
+            .filter(|feature| documents.insert(&feature.document))
         {
             let media_type = "text/x.cucumber.gherkin+plain";
             self.send(
@@ -224,7 +224,7 @@ fn steps(result: &CaseResult, attempt: &Attempt) -> Vec<Step> {
     if has_hook(result) {
         let skipped = |reason| json!({ "status": "SKIPPED", "message": reason });
         let result = match (&attempt.outcome, result.status()) {
-            (_, Status::Skipped) => skipped(wording::SKIPPED),
+            (_, Status::Skipped) => skipped(wording::why_skipped(result)),
             (_, Status::NotRun) => skipped(wording::NOT_RUN),
             // Readers judge a case by its last attempt, and a cancelled retry must not hide the failure.
             (Outcome::Cancelled, Status::Failed) => {

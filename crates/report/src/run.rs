@@ -1,9 +1,11 @@
 //! The events of a run, folded into what every report reads.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::time::{Duration, SystemTime};
 
-use greenroom_core::event::{Attachment, AttemptId, Case, CaseId, Event, Feature, Kind, Outcome};
+use greenroom_core::event::{
+    Attachment, AttemptId, Case, CaseId, Event, Feature, Kind, Outcome, Task,
+};
 use greenroom_core::{Diagnostic, Verdict};
 
 #[derive(Debug, Clone)]
@@ -13,6 +15,10 @@ pub struct Run {
     pub features: Vec<Feature>,
     /// In the order in which they were planned.
     pub cases: Vec<CaseResult>,
+    /// Whether the command set out to run scenarios, even if it found none. `up` does not.
+    pub planned: bool,
+    /// Those that finished, each with its note.
+    pub tasks: Vec<(Task, Option<String>)>,
     /// The failures that belong to no scenario.
     pub problems: Vec<Diagnostic>,
     /// `None` without a `Finished` event. No report shows such a run as green.
@@ -23,6 +29,8 @@ pub struct Run {
 pub struct CaseResult {
     pub case: Case,
     pub attempts: Vec<Attempt>,
+    /// Whether it was run by the command of its suite, and not by Greenroom.
+    pub imported: bool,
     skipped: bool,
 }
 
@@ -68,11 +76,14 @@ impl Run {
         let time = |event: Option<&Event>| event.map_or(SystemTime::UNIX_EPOCH, |event| event.at);
         let mut fold = Fold {
             positions: HashMap::new(),
+            command_suites: HashSet::new(),
             run: Self {
                 started: time(events.first()),
                 finished: time(events.last()),
                 features: Vec::new(),
                 cases: Vec::new(),
+                planned: false,
+                tasks: Vec::new(),
                 problems: Vec::new(),
                 verdict: None,
             },
@@ -137,6 +148,7 @@ pub(crate) fn between(start: SystemTime, end: SystemTime) -> Duration {
 struct Fold {
     run: Run,
     positions: HashMap<CaseId, usize>,
+    command_suites: HashSet<String>,
 }
 
 impl Fold {
@@ -181,17 +193,23 @@ impl Fold {
             }
             Kind::Problem(problem) => self.run.problems.push(problem.clone()),
             Kind::Finished(verdict) => self.run.verdict = Some(*verdict),
-            Kind::TaskStarted(_) | Kind::TaskFinished { .. } | Kind::Notice(_) => {}
+            Kind::TaskStarted(Task::Suite(name)) => _ = self.command_suites.insert(name.clone()),
+            Kind::TaskFinished { task, note, .. } => {
+                self.run.tasks.push((task.clone(), note.clone()))
+            }
+            Kind::TaskStarted(_) | Kind::Notice(_) => {}
         }
     }
 
     fn plan(&mut self, features: &[Feature], cases: &[Case]) {
+        self.run.planned = true;
         self.run.features.extend_from_slice(features);
         for case in cases {
             self.positions.insert(case.id, self.run.cases.len());
             self.run.cases.push(CaseResult {
                 case: case.clone(),
                 attempts: Vec::new(),
+                imported: self.command_suites.contains(&case.suite),
                 skipped: false,
             });
         }

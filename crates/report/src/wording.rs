@@ -3,9 +3,8 @@
 use greenroom_core::event::Case;
 use greenroom_core::{Diagnostic, Verdict};
 
-use crate::{Run, Status};
+use crate::{CaseResult, Run, Status};
 
-pub(crate) const SKIPPED: &str = "tagged @skip";
 pub(crate) const CANCELLED: &str = "cancelled: the run was stopped during this scenario";
 pub(crate) const NOT_RUN: &str = "not run: the run ended before this scenario";
 
@@ -15,13 +14,19 @@ pub(crate) fn verdict(run: &Run) -> String {
         return "the run did not finish".into();
     };
     let (failed, flaky) = (run.count(Status::Failed), run.count(Status::Flaky));
+    let unreached = match run.count(Status::Cancelled) + run.count(Status::NotRun) {
+        0 => String::new(),
+        count => format!(", and the run stopped with {count} left"),
+    };
     match verdict {
         Verdict::Passed if flaky > 0 => {
             "every scenario that ran passed, some only on a retry".into()
         }
         Verdict::Passed => "every scenario that ran passed".into(),
-        Verdict::Failed if failed > 0 => format!("{} failed", scenarios(failed)),
-        Verdict::Failed if flaky > 0 => format!("{} passed only on a retry", scenarios(flaky)),
+        Verdict::Failed if failed > 0 => format!("{} failed{unreached}", scenarios(failed)),
+        Verdict::Failed if flaky > 0 => {
+            format!("{} passed only on a retry{unreached}", scenarios(flaky))
+        }
         Verdict::Failed => "the run failed outside its scenarios".into(),
         Verdict::NothingRan if run.cases.is_empty() => {
             "nothing ran: no scenario was selected".into()
@@ -42,22 +47,42 @@ pub(crate) fn scenarios(count: usize) -> String {
 
 /// Each error in full, with no colour.
 pub(crate) fn errors(errors: &[Diagnostic]) -> String {
-    let shown: Vec<_> = errors.iter().map(Diagnostic::to_string).collect();
+    let shown: Vec<_> = errors.iter().map(Diagnostic::whole).collect();
     shown.join("\n\n")
 }
 
-pub(crate) fn location(case: &Case) -> String {
-    format!("{}:{}", case.path, case.line)
+pub(crate) fn why_skipped(result: &CaseResult) -> &'static str {
+    if result.imported {
+        "skipped by its runner"
+    } else {
+        "tagged @skip"
+    }
 }
 
-/// The shell command that runs this case alone.
-pub(crate) fn rerun(case: &Case) -> String {
+/// Most JUnit reports give no line.
+pub(crate) fn location(case: &Case) -> String {
+    match case.line {
+        0 => case.path.clone(),
+        line => format!("{}:{line}", case.path),
+    }
+}
+
+/// The shell command that runs this case again with as little else as can be.
+pub(crate) fn rerun(result: &CaseResult) -> String {
+    let case = &result.case;
+    if result.imported {
+        return format!("greenroom test --suite {}", shell_word(&case.suite));
+    }
     let dot = if case.path.starts_with('-') { "./" } else { "" };
-    let word = format!("{dot}{}", location(case));
+    let path = shell_word(&format!("{dot}{}", location(case)));
+    format!("greenroom test {path}")
+}
+
+fn shell_word(word: &str) -> String {
     let plain = |c: char| c.is_alphanumeric() || "_-./:@+,".contains(c);
     if word.chars().all(plain) {
-        format!("greenroom test {word}")
+        word.into()
     } else {
-        format!("greenroom test '{}'", word.replace('\'', r"'\''"))
+        format!("'{}'", word.replace('\'', r"'\''"))
     }
 }

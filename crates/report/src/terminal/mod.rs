@@ -14,7 +14,7 @@ use anstream::{AutoStream, ColorChoice};
 use greenroom_core::diagnostic::inert;
 use greenroom_core::event::{AttemptId, Case, CaseId, Event, Kind, Outcome, Task};
 
-use self::line::{BAD, FAINT, GOOD, UNSURE};
+use self::line::{BAD, FAINT, GOOD, STRONG, UNSURE};
 use self::progress::{Board, Progress, Work};
 use crate::Run;
 use crate::run::between;
@@ -107,7 +107,7 @@ impl Terminal {
         }
     }
 
-    /// Ends the view. `results` is the results folder as the user knows it.
+    /// Ends the view: with its problems alone, if the run planned nothing. `results` is the results folder as the user knows it.
     pub fn summary(&mut self, run: &Run, results: impl AsRef<Path>) {
         self.progress = None;
         for paragraph in summary::paragraphs(run, results.as_ref()) {
@@ -132,9 +132,14 @@ impl Terminal {
     fn task_finished(&mut self, task: &Task, elapsed: Duration, note: Option<&str>) {
         self.board(|board| board.end(&Work::Task(task.clone())));
         let words = line::task(task);
-        let note = note.map(|note| format!("  {}", line::paint(FAINT, note)));
+        let (style, note_style) = if line::is_blocked(task, note) {
+            (UNSURE, UNSURE)
+        } else {
+            (STRONG, FAINT)
+        };
+        let note = note.map(|note| format!("  {}", line::paint(note_style, note)));
         let text = words.subject + &note.unwrap_or_default();
-        self.print(&line::timed(line::STRONG, words.done, Some(elapsed), &text));
+        self.print(&line::timed(style, words.done, Some(elapsed), &text));
     }
 
     fn attempt_finished(

@@ -8,17 +8,19 @@ use greenroom_core::{Diagnostic, Verdict};
 use super::line::{self, BAD, FAINT, GOOD, STRONG, UNSURE};
 use crate::{Attempt, CaseResult, Run, Status, evidence, wording};
 
+/// A longer note, such as a Java stack trace, loses its middle: runners put the cause at one end or the other.
+const NOTE_LINES: usize = 60;
+
 /// To be shown with a blank line before each.
 pub(super) fn paragraphs(run: &Run, results: &Path) -> Vec<String> {
     let mut paragraphs = Vec::new();
     for result in &run.cases {
-        let mut failures: Vec<_> = result.failures().collect();
+        let failures: Vec<_> = result.failures().collect();
         // A retry that failed in the same way has nothing to add.
-        failures.dedup_by_key(|attempt| attempt.errors());
-        for attempt in failures {
-            paragraphs.push(heading(result, attempt));
-            paragraphs.extend(attempt.errors().iter().map(Diagnostic::styled));
-            paragraphs.push(next_steps(result, attempt, results));
+        for alike in failures.chunk_by(|one, next| one.errors() == next.errors()) {
+            paragraphs.push(heading(result, alike));
+            paragraphs.extend(alike[0].errors().iter().map(abridged));
+            paragraphs.push(next_steps(result, alike[0], results));
         }
     }
     if !paragraphs.is_empty() && !run.problems.is_empty() {
@@ -27,21 +29,39 @@ pub(super) fn paragraphs(run: &Run, results: &Path) -> Vec<String> {
         ));
     }
     paragraphs.extend(run.problems.iter().map(Diagnostic::styled));
-    paragraphs.push(ending(run, results));
+    if run.planned {
+        paragraphs.push(ending(run, results));
+    }
     paragraphs
 }
 
-fn heading(result: &CaseResult, attempt: &Attempt) -> String {
+fn abridged(error: &Diagnostic) -> String {
+    let mut error = error.clone();
+    for note in &mut error.notes {
+        let mut lines: Vec<_> = note.lines().collect();
+        if lines.len() > NOTE_LINES {
+            let middle = NOTE_LINES / 3..lines.len() - NOTE_LINES / 3;
+            let gap = format!("… {} more lines are in the results", middle.len());
+            lines.splice(middle, [gap.as_str()]);
+            *note = lines.join("\n");
+        }
+    }
+    error.styled()
+}
+
+fn heading(result: &CaseResult, attempts: &[&Attempt]) -> String {
     let (style, label) = match result.status() {
         Status::Flaky => (UNSURE, "FLAKY"),
         _ => (BAD, "FAIL"),
     };
-    let context = match result.attempts.len() {
-        1 => format!("({})", result.case.suite),
-        count => format!(
-            "({}, attempt {} of {count})",
-            result.case.suite, attempt.number
+    let (suite, count) = (&result.case.suite, result.attempts.len());
+    let context = match attempts {
+        [first, .., last] => format!(
+            "({suite}, attempts {}-{} of {count})",
+            first.number, last.number
         ),
+        [one] if count > 1 => format!("({suite}, attempt {} of {count})", one.number),
+        _ => format!("({suite})"),
     };
     let name = line::paint(STRONG, &result.case.name);
     format!(
@@ -64,7 +84,7 @@ fn next_steps(result: &CaseResult, attempt: &Attempt, results: &Path) -> String 
     lines.push(line::labelled(
         FAINT,
         "rerun",
-        &inert(&wording::rerun(&result.case)),
+        &inert(&wording::rerun(result)),
     ));
     lines.join("\n")
 }
@@ -83,13 +103,33 @@ fn ending(run: &Run, results: &Path) -> String {
             line::timed(GOOD, "Finished", elapsed, "with no errors")
         }
         _ if run.cases.is_empty() => line::timed(style, label, elapsed, &wording::verdict(run)),
-        _ => [
-            line::timed(STRONG, "Summary", elapsed, &counts(run)),
-            line::labelled(STRONG, "Results", &shown(results)),
-            line::labelled(style, label, &wording::verdict(run)),
-        ]
-        .join("\n"),
+        _ => {
+            let mut lines = vec![line::timed(STRONG, "Summary", elapsed, &counts(run))];
+            lines.extend(blocked_seeds(run));
+            lines.push(line::labelled(STRONG, "Results", &shown(results)));
+            let failed = run.count(Status::Failed) + run.count(Status::Flaky) > 0;
+            if failed && run.verdict != Some(Verdict::Passed) {
+                lines.push(line::labelled(STRONG, "Rerun", "greenroom test --failed"));
+            }
+            lines.push(line::labelled(style, label, &wording::verdict(run)));
+            lines.join("\n")
+        }
     }
+}
+
+/// Their own lines have scrolled away by now.
+fn blocked_seeds(run: &Run) -> impl Iterator<Item = String> {
+    let tasks = run.tasks.iter();
+    tasks
+        .filter(|(task, note)| line::is_blocked(task, note.as_deref()))
+        .map(|(task, note)| {
+            let note = inert(note.as_deref().unwrap_or_default());
+            line::labelled(
+                UNSURE,
+                "Seed",
+                &format!("{}  {note}", line::task(task).subject),
+            )
+        })
 }
 
 fn counts(run: &Run) -> String {

@@ -1,6 +1,6 @@
 //! `junit.xml`, as a CI system reads it.
 
-use greenroom_core::event::{CaseId, Kind, Outcome};
+use greenroom_core::event::{CaseId, Kind, Outcome, Task};
 use greenroom_core::{Diagnostic, Verdict};
 use insta::assert_snapshot;
 
@@ -72,6 +72,28 @@ fn a_flaky_scenario_fails_unless_the_run_allowed_it() {
     assert_totals(flaky().finish(Verdict::Failed), [1, 0, 1, 0]);
     let xml = assert_totals(flaky().finish(Verdict::Passed), [1, 0, 0, 0]);
     assert!(xml.contains("<flakyFailure"));
+}
+
+#[test]
+fn a_failure_holds_the_whole_error() {
+    let (message, note) = ("m".repeat(5000), "n".repeat(5000));
+    let error = Diagnostic::new(&message).note(&note);
+    let script = Script::of(1).attempt(0, &[false], Outcome::Failed(vec![error]));
+    let xml = script.finish(Verdict::Failed).result_file("junit.xml");
+    assert!(xml.contains(&message) && xml.contains(&note), "{xml}");
+}
+
+#[test]
+fn the_reset_and_the_seeds_are_properties() {
+    let script = Script::of(1)
+        .task(Task::Reset, None)
+        .task(Task::Seed("smoke".into()), Some("verified"));
+    let xml = script.result_file("junit.xml");
+    assert!(
+        xml.contains(r#"<property name="reset" value="done"/>"#),
+        "{xml}"
+    );
+    assert!(xml.contains(r#"<property name="seed.smoke" value="verified"/>"#));
 }
 
 #[test]

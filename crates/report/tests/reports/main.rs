@@ -1,6 +1,7 @@
 //! The reports, from scripted runs of a real feature file.
 
 mod evidence;
+mod import;
 mod junit;
 mod messages;
 mod script;

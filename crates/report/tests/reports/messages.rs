@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::script::{Script, failure, plan};
 
 /// The status of each scenario, and the run's `success`, once the schema and the HTML formatter have accepted the file.
-fn read_officially(script: &Script) -> (Vec<String>, bool) {
+pub(crate) fn read_officially(script: &Script) -> (Vec<String>, bool) {
     let results = script.results();
     let (messages, html) = (
         results.path().join("messages.ndjson"),
@@ -71,6 +71,28 @@ fn two_suites_may_share_a_feature() {
     let (statuses, success) = read_officially(&script.finish(Verdict::Passed));
     assert_eq!(statuses, ["PASSED Open a page"; 2]);
     assert!(success);
+}
+
+#[test]
+fn each_repeat_of_a_scenario_has_its_own_result() {
+    let first = plan().1.remove(0);
+    let script = Script::planning(3, |case| {
+        *case = Case {
+            id: case.id,
+            ..first.clone()
+        }
+    })
+    .attempt(0, &[true, true], Outcome::Passed)
+    .attempt(1, &[true, false], failure("no"));
+    let (statuses, _) = read_officially(&script.finish(Verdict::Failed));
+    assert_eq!(
+        statuses,
+        [
+            "PASSED Open a page",
+            "FAILED Open a page",
+            "SKIPPED Open a page"
+        ]
+    );
 }
 
 #[test]

@@ -16,7 +16,7 @@ fn show(script: &Script, out: impl Write + Send + 'static) {
     terminal.summary(&script.run(), "greenroom-results");
 }
 
-fn shown(script: &Script) -> String {
+pub(crate) fn shown(script: &Script) -> String {
     let file = NamedTempFile::new().unwrap();
     show(script, file.reopen().unwrap());
     std::fs::read_to_string(file).unwrap()
@@ -48,6 +48,43 @@ fn short_runs() {
             .finish(Verdict::Invalid),
     ];
     assert_snapshot!(runs.map(|script| shown(&script)).join("========\n"));
+}
+
+#[test]
+fn retries_seeds_and_a_run_that_stops_at_its_first_failure() {
+    let prepared = |count| {
+        Script::of(count)
+            .task(Task::Reset, None)
+            .task(Task::Seed("smoke".into()), Some("created"))
+            .task(
+                Task::Seed("paid".into()),
+                Some("blocked: STRIPE_KEY is not set"),
+            )
+            .retried(0, &[false], failure("no"))
+            .retried(0, &[false], failure("no"))
+    };
+    let runs = [
+        prepared(3)
+            .attempt(0, &[false], failure("no"))
+            .finish(Verdict::Failed),
+        prepared(1)
+            .attempt(0, &[true, true], Outcome::Passed)
+            .finish(Verdict::Passed),
+    ];
+    assert_snapshot!(runs.map(|script| shown(&script)).join("========\n"));
+}
+
+#[test]
+fn a_long_note_keeps_its_ends() {
+    let trace: String = (1..=500)
+        .map(|frame| format!("at frame {frame};\n"))
+        .collect();
+    let error = Diagnostic::new("no").note(trace);
+    let shown = shown(&Script::of(1).attempt(0, &[false], Outcome::Failed(vec![error])));
+    for text in ["at frame 1;", "460 more lines", "at frame 500;"] {
+        assert!(shown.contains(text), "{text} is not in {shown}");
+    }
+    assert_eq!(shown.matches("at frame").count(), 40);
 }
 
 #[test]
