@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::error::ErrorKind;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 use greenroom_runner::{RunOptions, Selection, commands};
 
 const EXIT_CODES: &str = "\
@@ -36,12 +36,19 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Check, prepare the stack, run the scenarios, report and stop
-    Test {
-        #[command(flatten)]
-        selection: Selection,
-        #[command(flatten)]
-        options: RunOptions,
-    },
+    Test(Running),
+    /// Prepare the stack and leave it running
+    Up(Running),
+    /// Run the scenarios against the stack that is up
+    Run(Running),
+    /// Stop the stack that is up
+    Down,
+    /// Create the seeds that are not there yet
+    Seed(Running),
+    /// Clear the reset paths and run the reset command
+    Reset(Running),
+    /// Run the builds that are not up to date
+    Build(Running),
     /// Print the selected scenarios, starting nothing
     List {
         /// As [{suite, path, line, name, tags}]
@@ -62,9 +69,18 @@ enum Command {
     },
 }
 
+#[derive(Args)]
+struct Running {
+    #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
+    options: RunOptions,
+}
+
 fn main() -> ExitCode {
     greenroom_stack::watchdog::enter();
     let cli = Cli::parse();
+    let invoked_in = std::env::current_dir().unwrap_or_default();
     if let Some(directory) = &cli.directory
         && let Err(error) = std::env::set_current_dir(directory)
     {
@@ -76,7 +92,13 @@ fn main() -> ExitCode {
             .exit();
     }
     let verdict = match cli.command {
-        Command::Test { selection, options } => commands::test(&selection, options),
+        Command::Test(it) => commands::test(&it.selection, it.options),
+        Command::Up(it) => commands::up(&it.selection, it.options, &invoked_in),
+        Command::Run(it) => commands::run(&it.selection, it.options),
+        Command::Down => commands::down(),
+        Command::Seed(it) => commands::seed(&it.selection, it.options),
+        Command::Reset(it) => commands::reset(&it.selection, it.options),
+        Command::Build(it) => commands::build(&it.selection, it.options),
         Command::List { json, selection } => commands::list(&selection, json),
         Command::Check { selection } => commands::check(&selection),
         Command::Steps { search } => commands::steps(&search),

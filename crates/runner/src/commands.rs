@@ -1,13 +1,16 @@
 //! One function for each command. Each prints its own output and gives the verdict.
 
 use std::io::Write;
+use std::path::Path;
 
 use greenroom_core::redact::Secrets;
 use greenroom_core::{Diagnostic, Verdict};
 use serde_json::json;
 
-use crate::plan::{Plan, Purpose, everything, select};
+use crate::plan::{Plan, Purpose, Selected, everything, select};
 use crate::project::Project;
+use crate::run::Folders;
+use crate::run::held::starter;
 use crate::{RunOptions, Selection, run};
 
 /// More errors than this only push the first ones off the screen.
@@ -15,25 +18,108 @@ const MOST_ERRORS: usize = 50;
 
 /// Checks the selection, prepares the stack, runs, reports and stops.
 pub fn test(selection: &Selection, options: RunOptions) -> Verdict {
-    let verdict = with_project(selection, |project| {
-        let options = options.clone().over(&project.profile, &project.root);
-        let folders = run::Folders::prepare(&project.root, options.results.as_deref())?;
-        let plan = Plan::new(project, select(project, selection)?, Purpose::Run)?;
-        Ok(run::test(project, &plan, &options, &folders))
+    carry_out("test", Purpose::Test, selection, options)
+}
+
+/// Runs the selection against the stack that is up.
+pub fn run(selection: &Selection, options: RunOptions) -> Verdict {
+    carry_out("run", Purpose::Run, selection, options)
+}
+
+/// Prepares the stack and leaves it running. `invoked_in` is the current folder from before `-C`.
+pub fn up(selection: &Selection, options: RunOptions, invoked_in: &Path) -> Verdict {
+    if starter::is_holder() {
+        starter::leave_session();
+        return carry_out("up", Purpose::Up, selection, options);
+    }
+    starter::start(invoked_in).unwrap_or_else(environment_is_wrong)
+}
+
+/// Stops the stack that is up, whatever has become of the config since.
+pub fn down() -> Verdict {
+    let root = match Project::find_root() {
+        Ok(root) => root,
+        Err(error) => return refuse(error.into(), &Secrets::default()),
+    };
+    match Folders::open(&root, &root, "down").and_then(|folders| run::down(&folders)) {
+        Ok(None) => say("No stack is up."),
+        Ok(Some(problems)) if problems.is_empty() => say("The stack has stopped."),
+        Ok(Some(problems)) => {
+            return problems
+                .into_iter()
+                .map(environment_is_wrong)
+                .fold(Verdict::Environment, Ord::max);
+        }
+        Err(problem) => return environment_is_wrong(problem),
+    }
+    Verdict::Passed
+}
+
+/// Seeds the stack that is up, or else one that it starts and stops.
+pub fn seed(selection: &Selection, options: RunOptions) -> Verdict {
+    carry_out("seed", Purpose::Seed, selection, options)
+}
+
+pub fn reset(selection: &Selection, options: RunOptions) -> Verdict {
+    carry_out("reset", Purpose::Reset, selection, options)
+}
+
+/// Runs every build that is not up to date.
+pub fn build(selection: &Selection, options: RunOptions) -> Verdict {
+    carry_out("build", Purpose::Build, selection, options)
+}
+
+fn carry_out(
+    command: &str,
+    purpose: Purpose,
+    selection: &Selection,
+    options: RunOptions,
+) -> Verdict {
+    let open = |root: &Path, results: &Path| {
+        let folders = Folders::open(root, results, command)?;
+        if purpose.runs_scenarios() {
+            folders.clear_results()?;
+        }
+        Ok::<_, Diagnostic>(folders)
+    };
+    let mut has_loaded = false;
+    let verdict = with_project(selection, options.clone(), |project| {
+        has_loaded = true;
+        let folders = match open(&project.root, &project.results) {
+            Ok(folders) => folders,
+            Err(problem) => return Ok(environment_is_wrong(problem)),
+        };
+        let selected = match purpose {
+            Purpose::Reset | Purpose::Build => Selected::default(),
+            _ => select(project, selection)?,
+        };
+        Ok(run::carry_out(
+            project,
+            &Plan::new(project, selected, purpose)?,
+            &folders,
+        ))
     });
-    if verdict == Verdict::Invalid {
+    if !has_loaded {
         // Even with a config that cannot be read, the last run's results must not stand for this one.
-        _ = Project::find_root()
-            .and_then(|root| run::Folders::prepare(&root, options.results.as_deref()));
+        _ = Project::find_root().and_then(|root| {
+            open(
+                &root,
+                &run::results_folder(&root, options.results.as_deref())?,
+            )
+        });
     }
     verdict
 }
 
 /// Prints the selection.
 pub fn list(selection: &Selection, as_json: bool) -> Verdict {
-    with_project(selection, |project| {
+    with_project(selection, RunOptions::default(), |project| {
         let redactor = project.secrets.redactor();
-        let picks = select(project, selection)?.picks;
+        let Selected {
+            picks,
+            command_suites,
+            ..
+        } = select(project, selection)?;
         let rows = picks.iter().map(|pick| {
             let (suite, path, line) = (
                 pick.suite_name,
@@ -57,9 +143,14 @@ pub fn list(selection: &Selection, as_json: bool) -> Verdict {
         if as_json {
             say(&format!("[{}]", rows.join(",\n ")));
         } else {
-            say(&[rows, vec![count(picks.len(), "scenario")]]
-                .concat()
-                .join("\n"));
+            let commands = command_suites
+                .iter()
+                .map(|(name, _)| format!("{name}  (runs a command of its own)"));
+            let lines = rows
+                .into_iter()
+                .chain(commands)
+                .chain([count(picks.len(), "scenario")]);
+            say(&lines.collect::<Vec<_>>().join("\n"));
         }
         Ok(Verdict::Passed)
     })
@@ -67,10 +158,10 @@ pub fn list(selection: &Selection, as_json: bool) -> Verdict {
 
 /// Finds all that can be found without running: in the selection if there is one, and otherwise in the whole project.
 pub fn check(selection: &Selection) -> Verdict {
-    with_project(selection, |project| {
+    with_project(selection, RunOptions::default(), |project| {
         let (selected, purpose) = match selection.is_default() {
             true => (everything(project)?, Purpose::Check),
-            false => (select(project, selection)?, Purpose::Run),
+            false => (select(project, selection)?, Purpose::Test),
         };
         let (scenarios, files) = (selected.picks.len(), selected.files.len());
         Plan::new(project, selected, purpose)?;
@@ -105,21 +196,24 @@ pub fn steps(words: &[String]) -> Verdict {
 /// Loads the project for `command`, and reports what either of them refuses.
 fn with_project(
     selection: &Selection,
+    options: RunOptions,
     command: impl FnOnce(&Project) -> Result<Verdict, Vec<Diagnostic>>,
 ) -> Verdict {
     let secrets = Secrets::default();
     let root = Project::find_root().map_err(Vec::from);
     let project =
-        root.and_then(|root| Project::load(&root, selection.profile.as_deref(), &secrets));
+        root.and_then(|root| Project::load(&root, selection.profile.as_deref(), options, &secrets));
     project
         .and_then(|project| command(&project))
-        .unwrap_or_else(|errors| {
-            refuse(errors, &secrets);
-            Verdict::Invalid
-        })
+        .unwrap_or_else(|errors| refuse(errors, &secrets))
 }
 
-fn refuse(errors: Vec<Diagnostic>, secrets: &Secrets) {
+fn environment_is_wrong(problem: Diagnostic) -> Verdict {
+    _ = writeln!(anstream::stderr(), "{}", problem.styled());
+    Verdict::Environment
+}
+
+fn refuse(errors: Vec<Diagnostic>, secrets: &Secrets) -> Verdict {
     let (redactor, total) = (secrets.redactor(), errors.len());
     let mut stderr = anstream::stderr();
     for mut error in errors.into_iter().take(MOST_ERRORS) {
@@ -134,6 +228,7 @@ fn refuse(errors: Vec<Diagnostic>, secrets: &Secrets) {
         };
         _ = writeln!(stderr, "{total} errors{shown}. Nothing was started.");
     }
+    Verdict::Invalid
 }
 
 /// A reader that has gone, as `head` does, is no error.

@@ -4,6 +4,8 @@ pub mod commands;
 mod config;
 mod env_file;
 mod environment;
+mod files;
+mod history;
 mod options;
 mod plan;
 mod project;

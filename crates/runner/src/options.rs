@@ -1,13 +1,17 @@
-//! What the command line can say about a run.
+//! What the command line, or a profile, can say about a run.
 
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU16, NonZeroUsize, ParseIntError};
 use std::path::PathBuf;
+use std::str::FromStr;
 
 use clap::Args;
+use clap::builder::FalseyValueParser;
+use greenroom_core::toml::Parsed;
 use greenroom_gherkin::TagExpression;
 use regex::Regex;
+use serde::Deserialize;
 
-use crate::config::Profile;
+use crate::config::{Name, Variables};
 
 #[derive(Args, Debug, Default, Clone)]
 #[command(next_help_heading = "Selection")]
@@ -36,6 +40,10 @@ pub struct Selection {
     /// Only scenarios whose name matches
     #[arg(long, value_name = "REGEX")]
     pub name: Option<Regex>,
+
+    /// Only what failed when it last ran
+    #[arg(long)]
+    pub failed: bool,
 }
 
 impl Selection {
@@ -46,12 +54,14 @@ impl Selection {
             suites,
             tags,
             name,
+            failed,
         } = self;
         paths.is_empty()
             && profile.is_none()
             && suites.is_empty()
             && tags.is_empty()
             && name.is_none()
+            && !failed
     }
 }
 
@@ -61,32 +71,122 @@ fn tag_expression(text: &str) -> Result<TagExpression, String> {
     })
 }
 
-#[derive(Args, Debug, Default, Clone)]
-#[command(next_help_heading = "Running")]
-pub struct RunOptions {
+/// Declares each running option once, for the command line and for `[profiles.NAME]`.
+macro_rules! running_options {
+    ($($(#[$meta:meta])* $name:ident: $type:ty,)*) => {
+        #[derive(Args, Debug, Default, Clone)]
+        #[command(next_help_heading = "Running")]
+        pub struct RunOptions {
+            $($(#[$meta])* pub(crate) $name: $type,)*
+        }
+
+        #[derive(Default, Deserialize)]
+        #[serde(default, deny_unknown_fields)]
+        pub(crate) struct Profile {
+            /// `None` is every suite.
+            pub suites: Option<Vec<Name>>,
+            /// `None` is every seed but those of opt-in tags.
+            pub seeds: Option<Vec<Name>>,
+            pub tags: Option<Parsed<TagExpression>>,
+            pub env: Variables,
+            $($name: $type,)*
+        }
+
+        impl RunOptions {
+            /// The command line wins over the profile.
+            pub(crate) fn over(self, profile: &Profile) -> Self {
+                Self { $($name: given_or(self.$name, &profile.$name),)* }
+            }
+        }
+    };
+}
+
+running_options! {
     /// How many scenarios run at once [default: the number of cores]
     #[arg(long, env = "GREENROOM_WORKERS", value_name = "N")]
-    pub workers: Option<NonZeroUsize>,
+    workers: Option<NonZeroUsize>,
+
+    /// Try a failed scenario up to N more times. One that then passes is flaky, which is not green
+    #[arg(long, env = "GREENROOM_RETRIES", value_name = "N")]
+    retries: Option<u16>,
+
+    /// Let flaky scenarios pass
+    #[arg(long, env = "GREENROOM_ALLOW_FLAKY", value_parser = FalseyValueParser::new())]
+    allow_flaky: bool,
+
+    /// Run each scenario N times
+    #[arg(long, env = "GREENROOM_REPEAT", value_name = "N")]
+    repeat: Option<NonZeroU16>,
+
+    /// Run the scenarios in a random order. Its seed is printed, and gives that order again
+    #[arg(long, env = "GREENROOM_SHUFFLE", value_name = "SEED", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    shuffle: Option<Shuffle>,
+
+    /// Start no more scenarios once one has failed
+    #[arg(long, env = "GREENROOM_FAIL_FAST", value_parser = FalseyValueParser::new())]
+    fail_fast: bool,
+
+    /// Keep the data that is there
+    #[arg(long, env = "GREENROOM_NO_RESET", value_parser = FalseyValueParser::new())]
+    no_reset: bool,
+
+    /// Run builds even if they are up to date
+    #[arg(long, env = "GREENROOM_FORCE_BUILD", value_parser = FalseyValueParser::new())]
+    force_build: bool,
+
+    /// Go on when a seed is blocked. The scenarios that need it fail
+    #[arg(long, env = "GREENROOM_ALLOW_BLOCKED", value_parser = FalseyValueParser::new())]
+    allow_blocked: bool,
 
     /// Where the result files go [default: greenroom-results]
-    #[arg(long, env = "GREENROOM_RESULTS", value_name = "DIR")]
-    pub results: Option<PathBuf>,
+    #[arg(long, env = "GREENROOM_RESULTS", value_name = "DIR", value_parser = absolute)]
+    results: Option<PathBuf>,
+}
+
+/// A path on the command line starts from the current folder, and one in a profile from the config's.
+fn absolute(path: &str) -> std::io::Result<PathBuf> {
+    std::path::absolute(path)
+}
+
+fn given_or<T: Default + PartialEq + Clone>(given: T, otherwise: &T) -> T {
+    if given == T::default() {
+        otherwise.clone()
+    } else {
+        given
+    }
 }
 
 impl RunOptions {
-    /// The command line wins over the profile.
-    pub(crate) fn over(self, profile: &Profile, root: &std::path::Path) -> Self {
-        Self {
-            workers: self.workers.or(profile.workers),
-            results: self
-                .results
-                .or_else(|| profile.results.as_ref().map(|results| root.join(results))),
-        }
-    }
-
     pub(crate) fn workers(&self) -> usize {
         self.workers
             .or_else(|| std::thread::available_parallelism().ok())
             .map_or(1, NonZeroUsize::get)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(
+    untagged,
+    expecting = "expected true, false or a seed, which is a whole number"
+)]
+pub(crate) enum Shuffle {
+    On(bool),
+    Seed(u64),
+}
+
+impl Shuffle {
+    pub(crate) fn seed(self) -> Option<u64> {
+        match self {
+            Self::On(on) => on.then(|| fastrand::u64(..1_000_000)),
+            Self::Seed(seed) => Some(seed),
+        }
+    }
+}
+
+impl FromStr for Shuffle {
+    type Err = ParseIntError;
+
+    fn from_str(text: &str) -> Result<Self, ParseIntError> {
+        (text.parse().map(Self::On)).or_else(|_| text.parse().map(Self::Seed))
     }
 }

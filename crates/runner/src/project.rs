@@ -7,10 +7,11 @@ use greenroom_core::redact::Secrets;
 use greenroom_core::{Diagnostic, Source, Template, Values};
 use greenroom_stack::Graph;
 
+use crate::RunOptions;
 use crate::config::{Config, Profile, unknown};
 use crate::environment::Environment;
 
-const CONFIG: &str = "greenroom.toml";
+pub(crate) const CONFIG: &str = "greenroom.toml";
 
 pub(crate) struct Project {
     /// The config's folder.
@@ -19,6 +20,10 @@ pub(crate) struct Project {
     /// Its services and jobs have moved into `graph`.
     pub config: Config,
     pub profile: Profile,
+    /// The command line's, over the profile's.
+    pub options: RunOptions,
+    /// The folder for the results.
+    pub results: PathBuf,
     pub graph: Arc<Graph>,
     pub environment: Environment,
     pub secrets: Secrets,
@@ -45,12 +50,15 @@ impl Project {
     pub(crate) fn load(
         root: &Path,
         profile: Option<&str>,
+        options: RunOptions,
         secrets: &Secrets,
     ) -> Result<Self, Vec<Diagnostic>> {
         let source = Arc::new(Source::read(&root.join(CONFIG), CONFIG)?);
         let mut config: Config = greenroom_core::toml::parse(&source)?;
         let mut errors = config.mistakes(&source);
         let profile = take_profile(&mut config, profile)?;
+        let options = options.over(&profile);
+        let results = crate::run::results_folder(root, options.results.as_deref())?;
         let environment = Environment::load(root, &source, &config, &profile)?;
         environment
             .secrets(&config.secrets)
@@ -69,13 +77,15 @@ impl Project {
             std::mem::take(&mut config.services),
             std::mem::take(&mut config.jobs),
         );
-        match Graph::new(services, jobs, source.clone()) {
+        match Graph::new(services, jobs, source.clone(), &environment.values) {
             Ok(graph) if errors.is_empty() => {
                 let (root, graph, secrets) = (root.to_owned(), Arc::new(graph), secrets.clone());
                 let project = Self {
                     root,
                     source,
                     config,
+                    options,
+                    results,
                     profile,
                     graph,
                     environment,
@@ -97,6 +107,12 @@ impl Project {
             .iter()
             .flat_map(|variable| variable.text(values))
             .for_each(|secret| self.secrets.add(&secret));
+    }
+
+    /// The value of a variable that is set and not empty.
+    pub(crate) fn variable(&self, name: &str) -> Option<&str> {
+        let value = self.environment.values.get(&format!("env.{name}"))?;
+        value.as_str().filter(|value| !value.is_empty())
     }
 
     /// A path as messages and reports show it: from the project's root, if it lies inside.

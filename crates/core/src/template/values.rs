@@ -17,6 +17,24 @@ impl Values {
         self.0.insert(name.into(), value.into());
     }
 
+    /// Also each field of an object, and each item of a list, as `name.field` and `name.0`.
+    pub fn insert_with_fields(&mut self, name: &str, value: Value) {
+        let fields: Vec<_> = match &value {
+            Value::Object(fields) => fields
+                .iter()
+                .map(|(key, field)| (key.clone(), field))
+                .collect(),
+            Value::Array(items) => (items.iter().enumerate())
+                .map(|(at, item)| (at.to_string(), item))
+                .collect(),
+            _ => Vec::new(),
+        };
+        for (key, field) in fields {
+            self.insert_with_fields(&format!("{name}.{key}"), field.clone());
+        }
+        self.insert(name, value);
+    }
+
     pub fn get(&self, name: &str) -> Option<&Value> {
         self.0.get(name)
     }

@@ -1,22 +1,25 @@
 //! greenroom.toml, as types. Names keep their spans, so that an error can point at the line.
 
+mod data;
 mod mistakes;
+mod suites;
 
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use greenroom_core::Template;
 use greenroom_core::duration::Written;
 use greenroom_core::toml::Parsed;
-use greenroom_gherkin::TagExpression;
+use greenroom_core::{Diagnostic, Template};
 use greenroom_stack::{Job, Probe, Service};
 use indexmap::IndexMap;
 use serde::Deserialize;
 use toml::Spanned;
 
+pub(crate) use data::{Reset, Seed};
 pub(crate) use mistakes::unknown;
+pub(crate) use suites::{Engine, Lane, Suite, Tag};
 
+pub(crate) use crate::options::Profile;
 use crate::request_pattern::RequestPattern;
 
 pub(crate) type Name = Spanned<String>;
@@ -35,10 +38,42 @@ pub(crate) struct Config {
     pub browser: Browser,
     pub jobs: IndexMap<Name, Job>,
     pub services: IndexMap<Name, Service>,
+    pub reset: Reset,
+    pub seeds: IndexMap<Name, Seed>,
     pub actors: IndexMap<Name, Actor>,
     pub allow: Allow,
     pub suites: IndexMap<Name, Suite>,
+    pub tags: IndexMap<Name, Tag>,
     pub profiles: IndexMap<Name, Profile>,
+}
+
+impl Config {
+    /// Each with its `@`, which the config may leave out.
+    pub(crate) fn tags(&self) -> impl Iterator<Item = (String, &Tag)> {
+        let with_at = |name: &Name| format!("@{}", name.get_ref().trim_start_matches('@'));
+        self.tags
+            .iter()
+            .map(move |(name, tag)| (with_at(name), tag))
+    }
+}
+
+/// The table's own copy of a name that it must have.
+pub(crate) fn named<'a, T>(
+    what: &str,
+    table: &'a IndexMap<Name, T>,
+    name: &str,
+) -> Result<&'a str, Diagnostic> {
+    let found = table
+        .get_key_value(name)
+        .map(|(name, _)| name.get_ref().as_str());
+    found.ok_or_else(|| unknown(what, name, names(table.keys())))
+}
+
+/// The text of each name.
+pub(crate) fn names<'a>(
+    names: impl IntoIterator<Item = &'a Name>,
+) -> impl Iterator<Item = &'a str> {
+    names.into_iter().map(|name| name.get_ref().as_str())
 }
 
 #[derive(Default, Deserialize)]
@@ -104,25 +139,4 @@ pub(crate) enum Scope {
 pub(crate) struct Allow {
     pub open_requests: Vec<Parsed<RequestPattern>>,
     pub class_selectors: bool,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Suite {
-    /// Files and folders.
-    pub features: Vec<Spanned<PathBuf>>,
-    pub actor: Option<Name>,
-    /// `None` is the whole graph.
-    pub needs: Option<Vec<Name>>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Profile {
-    /// `None` is every suite.
-    pub suites: Option<Vec<Name>>,
-    pub tags: Option<Parsed<TagExpression>>,
-    pub env: Variables,
-    pub workers: Option<NonZeroUsize>,
-    pub results: Option<PathBuf>,
 }

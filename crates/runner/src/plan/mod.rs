@@ -1,46 +1,73 @@
-//! What a run will do. Everything that can be refused is refused here, before a process starts.
+//! What a command will do. Everything that can be refused is refused here, before a process starts.
 
+mod data;
 mod features;
 mod needs;
 mod passwords;
+mod pick;
 mod planner;
+mod routine;
+mod scenario;
 mod select;
+mod target;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
-use std::time::Duration;
 
 use greenroom_core::Diagnostic;
 use greenroom_core::event::{Case, CaseId, Feature, Kind};
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 use serde_json::json;
 
+pub(crate) use data::{Reset, Seed};
+pub(crate) use pick::Pick;
 use planner::Planner;
-pub(crate) use planner::Purpose;
-pub(crate) use select::{Pick, Selected, everything, select};
+pub(crate) use routine::Routine;
+pub(crate) use scenario::{CommandSuite, Scenario};
+pub(crate) use select::{NamedSuite, Selected, everything, select};
 
 use crate::project::Project;
-use crate::steps::Step;
 
-pub(crate) struct Plan<'p> {
-    /// A scenario's position is its [`CaseId`].
-    pub scenarios: Vec<Scenario<'p>>,
-    /// The steps that sign in each actor whom a scenario uses.
-    pub sign_ins: HashMap<&'p str, Vec<Step>>,
-    /// The services and jobs to start.
-    pub nodes: Vec<String>,
+/// The command that a plan is for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Purpose {
+    Test,
+    /// Against the stack that is up.
+    Run,
+    Up,
+    Seed,
+    Reset,
+    Build,
+    /// Also looks at the parts of the config that the selection does not use.
+    Check,
 }
 
-pub(crate) struct Scenario<'p> {
-    pub pick: Pick<'p>,
-    /// A skipped scenario's steps are not even matched.
-    pub skipped: bool,
-    pub steps: Vec<Step>,
-    /// Whose browser it starts in. `None` is signed out.
-    pub actor: Option<&'p str>,
-    /// Everyone in whose browser it does something, `None` included.
-    pub browsers: IndexSet<Option<&'p str>>,
-    pub timeout: Duration,
+impl Purpose {
+    pub(crate) fn runs_scenarios(self) -> bool {
+        matches!(self, Self::Test | Self::Run)
+    }
+
+    /// Whether it gets the stack ready for the selection, and runs none of it.
+    fn only_prepares(self) -> bool {
+        matches!(self, Self::Up | Self::Seed)
+    }
+}
+
+pub(crate) struct Plan<'p> {
+    pub purpose: Purpose,
+    pub scenarios: Vec<Scenario<'p>>,
+    /// How many times each scenario runs.
+    rounds: usize,
+    pub command_suites: Vec<CommandSuite<'p>>,
+    /// How each actor who takes part signs in.
+    pub sign_ins: HashMap<&'p str, Routine<'p>>,
+    pub reset: Option<Reset>,
+    /// The services and jobs to start.
+    pub nodes: Vec<String>,
+    /// Each after those that it needs.
+    pub seeds: Vec<Seed<'p>>,
+    /// Every placeholder of the config that anything here uses.
+    pub placeholders: BTreeSet<String>,
 }
 
 impl<'p> Plan<'p> {
@@ -49,69 +76,66 @@ impl<'p> Plan<'p> {
         selected: Selected<'p>,
         purpose: Purpose,
     ) -> Result<Self, Vec<Diagnostic>> {
-        let mut planner = Planner::new(project, purpose);
-        for file in &selected.files {
-            passwords::written_in(file).for_each(|password| project.secrets.add(&password));
-            planner.refuse_all(greenroom_gherkin::check_with_steps(
-                &file.document,
-                &file.source,
-                &Step::is_defined,
-            ));
-        }
-        let scenarios = selected
-            .picks
-            .into_iter()
-            .map(|pick| planner.scenario(pick))
-            .collect();
-        planner.finish(scenarios)
+        Planner::new(project, purpose).plan(selected)
     }
 
-    /// The scenarios that are not skipped.
+    /// Each scenario, once for each round.
+    pub(crate) fn cases(&self) -> impl Iterator<Item = (CaseId, &Scenario<'p>)> {
+        let cases = (0..self.rounds).flat_map(|_| &self.scenarios).enumerate();
+        cases.map(|(index, scenario)| (CaseId(index), scenario))
+    }
+
     pub(crate) fn to_run(&self) -> impl Iterator<Item = (CaseId, &Scenario<'p>)> {
-        let all = self.scenarios.iter().enumerate();
-        all.filter(|(_, scenario)| !scenario.skipped)
-            .map(|(index, scenario)| (CaseId(index), scenario))
+        self.cases().filter(|(_, scenario)| !scenario.skipped)
     }
 
     pub(crate) fn uses_a_browser(&self) -> bool {
         self.scenarios
             .iter()
-            .any(|scenario| !scenario.browsers.is_empty())
+            .any(|scenario| !scenario.routine.browsers.is_empty())
     }
 
     pub(crate) fn announcement(&self) -> Kind {
-        let files: IndexMap<_, _> = self
-            .scenarios
-            .iter()
-            .map(|scenario| (Arc::as_ptr(&scenario.pick.file), &scenario.pick.file))
-            .collect();
+        let files = self.scenarios.iter().map(|scenario| &scenario.pick.file);
+        let files: IndexMap<_, _> = files.map(|file| (Arc::as_ptr(file), file)).collect();
         let features = files.values().map(|file| Feature {
             path: file.source.path.clone(),
             source: file.source.text.clone(),
             document: json!(file.document),
         });
-        let cases = self
-            .scenarios
-            .iter()
-            .enumerate()
-            .map(|(index, Scenario { pick, .. })| Case {
-                id: CaseId(index),
+        let cases = self.cases().map(|(id, Scenario { pick, .. })| {
+            let steps = pick.pickle().steps.iter();
+            Case {
+                id,
                 suite: pick.suite_name.to_owned(),
                 path: pick.file.source.path.clone(),
                 line: pick.pickle().line(),
                 name: pick.pickle().name.clone(),
                 tags: pick.tags().map(String::from).collect(),
-                steps: pick
-                    .pickle()
-                    .steps
-                    .iter()
+                steps: steps
                     .map(|step| format!("{}{}", step.keyword, step.text))
                     .collect(),
                 pickle: json!(pick.pickle()),
-            });
+            }
+        });
         Kind::Planned {
             features: features.collect(),
             cases: cases.collect(),
         }
     }
+}
+
+/// The error for a suite that holds another number of scenarios than it pins.
+pub(crate) fn miscount(
+    project: &Project,
+    (name, suite): NamedSuite,
+    held: usize,
+) -> Option<Diagnostic> {
+    let pinned = suite
+        .scenarios
+        .as_ref()
+        .filter(|pinned| *pinned.get_ref() != held)?;
+    let message = format!("the suite `{name}` holds {held} scenarios, not {pinned}");
+    let error = Diagnostic::new(message).at(project.source.place(pinned.span()));
+    Some(error.note(format!("if that is intended, write: scenarios = {held}")))
 }

@@ -1,45 +1,30 @@
-//! Turns picks into scenarios, gathering every error on the way.
+//! Makes a plan, gathering every error on the way.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::time::Duration;
 
-use greenroom_browser::{Element, Kind, Name};
-use greenroom_core::{Diagnostic, Place, Template, Values, duration};
-use indexmap::IndexSet;
+use greenroom_core::{Diagnostic, Place, Template, Values};
 
-use super::{Pick, Plan, Scenario, needs, passwords};
-use crate::config::unknown;
+use super::needs::{Needs, usual_seeds};
+use super::{CommandSuite, Plan, Purpose, Routine, Scenario, Selected, passwords};
+use crate::config::{Lane, Suite, names};
 use crate::project::Project;
-use crate::steps::{Operation, Step, Written, class_name_in};
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Purpose {
-    Run,
-    /// Also looks at the actors, services and jobs that no scenario uses.
-    Check,
-}
+use crate::steps::Step;
 
 pub(super) struct Planner<'p> {
-    project: &'p Project,
-    purpose: Purpose,
+    pub project: &'p Project,
+    pub purpose: Purpose,
     /// Off while looking at what would not run, whose variables need not be set here.
-    requires_variables: bool,
+    pub requires_variables: bool,
+    pub sign_ins: HashMap<&'p str, Routine<'p>>,
+    pub unchecked_actors: HashSet<&'p str>,
+    /// Whether that has been said.
+    pub lacks_base_url: bool,
     /// The placeholders that will have a value once the stack is up.
     provided: BTreeSet<String>,
     used: BTreeSet<String>,
-    sign_ins: HashMap<&'p str, Vec<Step>>,
-    needs_base_url: bool,
     errors: Vec<Diagnostic>,
     /// A step of a background or an outline is in many scenarios, and its error is said once.
     said: HashSet<(Option<(String, usize)>, String)>,
-}
-
-/// What a list of steps turns out to do.
-#[derive(Default)]
-struct Routine<'p> {
-    steps: Vec<Step>,
-    actor: Option<&'p str>,
-    browsers: IndexSet<Option<&'p str>>,
 }
 
 impl<'p> Planner<'p> {
@@ -58,247 +43,240 @@ impl<'p> Planner<'p> {
             project,
             purpose,
             requires_variables: true,
+            sign_ins: HashMap::new(),
+            unchecked_actors: HashSet::new(),
+            lacks_base_url: false,
             provided: known.chain(later).chain(project.graph.provides()).collect(),
             used: BTreeSet::new(),
-            sign_ins: HashMap::new(),
-            needs_base_url: false,
             errors: Vec::new(),
             said: HashSet::new(),
         }
     }
 
-    pub(super) fn scenario(&mut self, pick: Pick<'p>) -> Scenario<'p> {
-        let skipped = pick.has_tag("@skip");
-        self.requires_variables = pick.wanted;
-        let actor = pick
-            .suite
-            .actor
-            .as_ref()
-            .filter(|_| !pick.has_tag("@unauthenticated"));
-        let actor = actor.map(|actor| actor.get_ref().as_str());
-        let written = pick.pickle().steps.iter().filter(|_| !skipped);
-        let Routine {
-            steps, browsers, ..
-        } = self.routine(
-            actor,
-            written.map(|step| Written::in_feature(step, &pick.file.source)),
-        );
-        let asked_by_steps = steps.iter().filter_map(|step| step.within).sum();
-        let timeout = self
-            .timeout_tag(&pick)
-            .unwrap_or_else(|| self.project.config.timeouts.scenario(asked_by_steps));
-        Scenario {
-            pick,
-            skipped,
-            steps,
-            actor,
-            browsers,
-            timeout,
-        }
-    }
-
-    pub(super) fn finish(
-        mut self,
-        scenarios: Vec<Scenario<'p>>,
-    ) -> Result<Plan<'p>, Vec<Diagnostic>> {
+    pub(super) fn plan(mut self, selected: Selected<'p>) -> Result<Plan<'p>, Vec<Diagnostic>> {
         let Project {
             config,
-            environment,
             graph,
+            options,
+            environment,
             ..
         } = self.project;
-        let to_run: Vec<_> = scenarios
-            .iter()
-            .filter(|scenario| scenario.pick.wanted && !scenario.skipped)
-            .collect();
-        let browsers: IndexSet<_> = to_run
-            .iter()
-            .flat_map(|scenario| &scenario.browsers)
-            .collect();
-        let pages = || config.base_url.iter().chain(&config.warm_up);
+        let opted_in = config
+            .tags()
+            .filter(|(name, _)| selected.opted_in.contains(name));
+        let mut needs = Needs::default();
+        let mut suites: Vec<&Suite> = Vec::new();
+        if self.purpose.only_prepares() {
+            opted_in.for_each(|(_, tag)| needs.add_tag(tag));
+            // A stack can be brought up before its first scenario is written.
+            suites.extend(
+                selected
+                    .suites
+                    .iter()
+                    .filter(|_| selected.picks.is_empty())
+                    .map(|(_, suite)| *suite),
+            );
+        }
 
-        self.requires_variables = !to_run.is_empty();
+        let (scenarios, command_suites) = self.selection(selected);
+        let to_run = || {
+            scenarios
+                .iter()
+                .filter(|scenario| scenario.pick.wanted && !scenario.skipped)
+        };
+        for scenario in to_run() {
+            needs.add(&scenario.routine.needs);
+            suites.push(scenario.pick.suite);
+        }
+        for command in &command_suites {
+            needs.add(&command.needs);
+            suites.push(command.suite);
+        }
+        suites.dedup_by_key(|suite| std::ptr::from_ref(*suite));
+
+        self.requires_variables =
+            !suites.is_empty() || matches!(self.purpose, Purpose::Reset | Purpose::Build);
         self.templates(environment.variables.values());
-        self.templates(pages().filter(|_| !browsers.is_empty()));
-        browsers
-            .into_iter()
-            .flatten()
-            .for_each(|actor| self.sign_in(actor));
-        let nodes = needs::nodes(self.project, &to_run, self.used.iter().map(String::as_str));
-        nodes
+        if to_run().any(|scenario| !scenario.routine.browsers.is_empty()) {
+            needs.add(&self.later_templates(&config.warm_up));
+        }
+        let uses_data = suites.iter().any(|suite| suite.lane == Lane::Service);
+        needs
+            .seeds
+            .extend(usual_seeds(self.project).into_iter().filter(|_| uses_data));
+        suites
             .iter()
-            .for_each(|node| self.templates(graph.templates(node)));
+            .for_each(|suite| needs.add_suite(self.project, suite));
+
+        // What `up` has started needs its variables no more.
+        self.requires_variables &= self.purpose != Purpose::Run;
+        let seeds = self.seeds(needs.seeds.iter().copied());
+        seeds.iter().for_each(|seed| needs.add(&seed.needs));
+        let resets = match self.purpose {
+            Purpose::Test | Purpose::Up | Purpose::Check => uses_data && !options.no_reset,
+            other => other == Purpose::Reset,
+        };
+        let reset = resets.then(|| self.reset()).flatten();
+        let nodes = match self.purpose {
+            Purpose::Build => graph.closure(graph.builds()),
+            _ => graph.closure(&needs.nodes),
+        };
+        for node in nodes
+            .iter()
+            .chain(reset.iter().flat_map(|reset| &reset.nodes))
+        {
+            self.templates(graph.templates(node));
+        }
 
         if self.purpose == Purpose::Check {
-            self.requires_variables = false;
-            self.templates(pages());
-            config
-                .actors
-                .keys()
-                .for_each(|actor| self.sign_in(actor.get_ref()));
-            graph
-                .names()
-                .for_each(|node| self.templates(graph.templates(node)));
+            self.rest_of_the_config();
         }
-        if self.errors.is_empty() {
-            Ok(Plan {
-                scenarios,
-                sign_ins: self.sign_ins,
-                nodes,
-            })
-        } else {
-            Err(self.errors)
+        if !self.errors.is_empty() {
+            return Err(self.errors);
         }
+        Ok(Plan {
+            purpose: self.purpose,
+            scenarios,
+            rounds: options.repeat.map_or(1, |rounds| rounds.get().into()),
+            command_suites,
+            sign_ins: self.sign_ins,
+            reset,
+            nodes,
+            seeds,
+            placeholders: self.used,
+        })
     }
 
-    fn sign_in(&mut self, name: &'p str) {
-        if self.sign_ins.contains_key(name) {
-            return;
+    fn selection(&mut self, selected: Selected<'p>) -> (Vec<Scenario<'p>>, Vec<CommandSuite<'p>>) {
+        self.refuse_all(selected.miscounts);
+        for file in &selected.files {
+            passwords::written_in(file).for_each(|password| self.project.secrets.add(&password));
+            self.refuse_all(greenroom_gherkin::check_with_steps(
+                &file.document,
+                &file.source,
+                &Step::is_defined,
+            ));
         }
-        let Project {
-            config,
-            source,
-            secrets,
-            ..
-        } = self.project;
-        let actor = &config.actors[name];
-        let routine = self.routine(
-            None,
-            actor
-                .sign_in
-                .iter()
-                .map(|step| Written::in_config(step, source)),
-        );
-        for step in &routine.steps {
-            passwords::typed_by(step)
-                .iter()
-                .for_each(|password| secrets.add(password));
-            if let Ok(Operation::ActAs(_)) = step.preview() {
-                self.refuse(Diagnostic::new("an actor cannot sign in as another").at(step.place()));
-            }
+        let scenarios = selected
+            .picks
+            .into_iter()
+            .map(|pick| self.scenario(pick))
+            .collect();
+        self.requires_variables = true;
+        let command_suites = selected
+            .command_suites
+            .into_iter()
+            .map(|suite| self.command_suite(suite))
+            .collect();
+        if self.purpose.only_prepares() {
+            // Scenarios are being written while the stack is up. Only what is wrong with the config stops it.
+            let config = &self.project.source.path;
+            self.errors.retain(|error| {
+                error
+                    .place
+                    .as_ref()
+                    .is_some_and(|place| place.path == *config)
+            });
         }
-        self.templates(
-            actor
-                .check
-                .iter()
-                .flat_map(|check| check.get_ref().templates()),
-        );
-        self.sign_ins.insert(name, routine.steps);
+        (scenarios, command_suites)
     }
 
-    fn routine(
-        &mut self,
-        actor: Option<&'p str>,
-        written: impl Iterator<Item = Written>,
-    ) -> Routine<'p> {
-        let mut routine = Routine {
-            actor,
-            ..Routine::default()
-        };
-        for written in written {
-            match Step::parse(written) {
-                Ok(step) => self.step(step, &mut routine),
-                Err(error) => self.refuse(error),
-            }
+    fn rest_of_the_config(&mut self) {
+        let Project { config, graph, .. } = self.project;
+        self.requires_variables = false;
+        self.later_templates(config.base_url.iter().chain(&config.warm_up));
+        self.reset();
+        self.seeds(names(config.seeds.keys()));
+        for actor in names(config.actors.keys()) {
+            self.sign_in(actor);
         }
-        routine
-    }
-
-    fn step(&mut self, step: Step, routine: &mut Routine<'p>) {
-        for name in step.placeholders() {
-            self.placeholder(name, || step.place_of_placeholder(name));
-        }
-        if let Err(error) = step
-            .preview()
-            .and_then(|operation| self.operation(&step, &operation, routine))
+        for (name, suite) in config
+            .suites
+            .iter()
+            .filter(|(_, suite)| suite.command.is_some())
         {
-            self.refuse(error.at(step.place()));
+            self.command_suite((name.get_ref(), suite));
         }
-        routine.steps.push(step);
+        for node in graph.names() {
+            self.templates(graph.templates(node));
+        }
     }
 
-    fn operation(
+    /// Checks templates of the config that are filled in while the stack starts.
+    pub(super) fn templates(
         &mut self,
-        step: &Step,
-        operation: &Operation,
-        routine: &mut Routine<'p>,
-    ) -> Result<(), Diagnostic> {
-        let config = &self.project.config;
-        match operation {
-            Operation::ActAs(name) => {
-                let known = config.actors.get_key_value(name.as_str());
-                let (actor, _) = known.ok_or_else(|| {
-                    unknown(
-                        "actor",
-                        name,
-                        config.actors.keys().map(|name| name.get_ref()),
-                    )
-                })?;
-                routine.actor = Some(actor.get_ref());
-            }
-            Operation::Browser(operation) => {
-                routine.browsers.insert(routine.actor);
-                let is_relative = operation
-                    .url()
-                    .is_some_and(|url| !url.contains(':') && step.placeholders().next().is_none());
-                if is_relative
-                    && config.base_url.is_none()
-                    && !std::mem::replace(&mut self.needs_base_url, true)
-                {
-                    return Err(crate::run::no_base_url());
-                }
-                if !config.allow.class_selectors {
-                    step.preview_elements()
-                        .try_for_each(|element| refuse_class_names(&element))?;
+        templates: impl IntoIterator<Item = &'p Template>,
+    ) -> Needs<'p> {
+        self.each_placeholder(templates, Self::stack_placeholder)
+    }
+
+    /// Checks those that are filled in later, and so may use what seeds give.
+    pub(super) fn later_templates(
+        &mut self,
+        templates: impl IntoIterator<Item = &'p Template>,
+    ) -> Needs<'p> {
+        self.each_placeholder(templates, Self::placeholder)
+    }
+
+    pub(super) fn each_placeholder(
+        &mut self,
+        templates: impl IntoIterator<Item = &'p Template>,
+        mut check: impl FnMut(&mut Self, &str, &mut Needs<'p>) -> Result<(), Diagnostic>,
+    ) -> Needs<'p> {
+        let mut needs = Needs::default();
+        for template in templates {
+            for name in template.names() {
+                if let Err(error) = check(self, name, &mut needs) {
+                    let place = self.place(template.span.clone());
+                    self.refuse(error.at(place.narrowed_to(&format!("{{{{{name}}}}}"))));
                 }
             }
-            Operation::Run(_) => {}
         }
+        needs
+    }
+
+    pub(super) fn placeholder(
+        &mut self,
+        name: &str,
+        needs: &mut Needs<'p>,
+    ) -> Result<(), Diagnostic> {
+        let Some((seed, _)) = name
+            .strip_prefix("seeds.")
+            .and_then(|rest| rest.split_once('.'))
+        else {
+            return self.stack_placeholder(name, needs);
+        };
+        needs.seeds.insert(crate::config::named(
+            "seed",
+            &self.project.config.seeds,
+            seed,
+        )?);
+        self.used.insert(name.to_owned());
         Ok(())
     }
 
-    fn templates(&mut self, templates: impl IntoIterator<Item = &'p Template>) {
-        let source = &self.project.source;
-        for template in templates {
-            for name in template.names() {
-                self.placeholder(name, || {
-                    source
-                        .place(template.span.clone())
-                        .narrowed_to(&format!("{{{{{name}}}}}"))
-                });
-            }
+    fn stack_placeholder(&mut self, name: &str, needs: &mut Needs<'p>) -> Result<(), Diagnostic> {
+        if !self.provided.contains(name) && (self.requires_variables || !name.starts_with("env.")) {
+            return Err(Values::unknown(name, &self.provided));
         }
+        let behind = self.project.graph.behind(name);
+        match name.starts_with("jobs.") {
+            true => needs.nodes.extend(behind),
+            false => needs.mentioned.extend(behind),
+        }
+        self.used.insert(name.to_owned());
+        Ok(())
     }
 
-    fn placeholder(&mut self, name: &str, place: impl FnOnce() -> Place) {
-        if self.provided.contains(name) {
-            self.used.insert(name.to_owned());
-        } else if self.requires_variables || !name.starts_with("env.") {
-            self.refuse(Values::unknown(name, &self.provided).at(place()));
-        }
-    }
-
-    /// The innermost `@timeout-90s`.
-    fn timeout_tag(&mut self, pick: &Pick) -> Option<Duration> {
-        let mut tags = pick.pickle().tags.iter().rev();
-        let (tag, written) =
-            tags.find_map(|tag| Some((tag, tag.name.strip_prefix("@timeout-")?)))?;
-        let place = || {
-            pick.file
-                .source
-                .line(tag.location.line)
-                .narrowed_to(&tag.name)
-        };
-        duration::parse(written)
-            .map_err(|error| self.refuse(Diagnostic::new(error).at(place())))
-            .ok()
+    pub(super) fn place(&self, span: std::ops::Range<usize>) -> Place {
+        self.project.source.place(span)
     }
 
     pub(super) fn refuse_all(&mut self, errors: Vec<Diagnostic>) {
         errors.into_iter().for_each(|error| self.refuse(error));
     }
 
-    fn refuse(&mut self, error: Diagnostic) {
+    pub(super) fn refuse(&mut self, error: Diagnostic) {
         let line = error
             .place
             .as_ref()
@@ -307,15 +285,4 @@ impl<'p> Planner<'p> {
             self.errors.push(error);
         }
     }
-}
-
-fn refuse_class_names(element: &Element) -> Result<(), Diagnostic> {
-    if let (Kind::SELECTOR, Some(Name::Exact(selector))) = (element.kind, &element.name)
-        && let Some(class) = class_name_in(selector)
-    {
-        return Err(Diagnostic::new(format!("`{class}` is a class name, which can change with the page's styling"))
-            .note("name the element by its role and name, or give it a data-testid and write: the \"ID\" element")
-            .note("to allow class names, add to greenroom.toml:\n[allow]\nclass_selectors = true"));
-    }
-    element.within.as_deref().map_or(Ok(()), refuse_class_names)
 }

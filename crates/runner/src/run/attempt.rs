@@ -14,17 +14,17 @@ pub(super) async fn run(
     scenario: &Scenario<'_>,
     id: AttemptId,
     worker: usize,
+    may_retry: bool,
 ) -> Result<Outcome, Diagnostic> {
-    let mut world = World::new(stage, scenario.actor);
-    // Signing in is not on the scenario's clock.
-    let signed_in = stage.cancel.run_until_cancelled(async {
-        for actor in scenario.browsers.iter().flatten() {
-            world.admit(stage.sessions.get(stage, actor, worker).await?);
+    let mut world = World::new(stage, scenario.routine.actor);
+    // Signing in is not on the scenario's clock. It could not work without a seed that it needs.
+    if stage.seeds.require(&scenario.routine.needs.seeds).is_ok() {
+        let signed_in = stage
+            .cancel
+            .run_until_cancelled(world.sign_in(&scenario.routine, worker));
+        if signed_in.await.transpose()?.is_none() {
+            return Ok(Outcome::Cancelled);
         }
-        Ok::<_, Diagnostic>(())
-    });
-    if signed_in.await.transpose()?.is_none() {
-        return Ok(Outcome::Cancelled);
     }
 
     stage.events.emit(Kind::AttemptStarted {
@@ -50,7 +50,7 @@ pub(super) async fn run(
     stage.events.emit(Kind::AttemptFinished {
         attempt: id,
         outcome: outcome.clone(),
-        will_retry: false,
+        will_retry: may_retry && matches!(outcome, Outcome::Failed(_)),
         attachments,
     });
     problem.map_or(Ok(outcome), Err)
@@ -62,6 +62,10 @@ async fn play(
     id: AttemptId,
     world: &mut World<'_>,
 ) -> Result<(), Fault> {
+    stage
+        .seeds
+        .require(&scenario.routine.needs.seeds)
+        .map_err(|blocked| blocked.at(scenario.pick.place()))?;
     let deadline = Instant::now() + scenario.timeout;
     let too_long = |_| {
         let message = format!(
@@ -71,7 +75,7 @@ async fn play(
         Diagnostic::new(message)
             .note("a tag such as @timeout-120s gives it longer, as does `timeouts.scenario`")
     };
-    for (index, step) in scenario.steps.iter().enumerate() {
+    for (index, step) in scenario.routine.steps.iter().enumerate() {
         let started = Instant::now();
         let result = timeout_at(deadline, world.perform(step)).await;
         let result =
@@ -87,11 +91,5 @@ async fn play(
     let settled = timeout_at(deadline, world.settle())
         .await
         .unwrap_or_else(|elapsed| Err(too_long(elapsed).into()));
-    settled.map_err(|fault| {
-        fault.at(scenario
-            .pick
-            .file
-            .source
-            .line(scenario.pick.pickle().line()))
-    })
+    settled.map_err(|fault| fault.at(scenario.pick.place()))
 }

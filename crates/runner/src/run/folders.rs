@@ -8,71 +8,103 @@ use std::path::{Path, PathBuf};
 use greenroom_core::Diagnostic;
 use greenroom_core::redact::Redactor;
 
-const IGNORE_FILE: &str = "# Made by Greenroom, which may replace anything in this folder.\n*\n";
-const RESULTS: [&str; 4] = ["junit.xml", "messages.ndjson", "failures", "services"];
+use super::lock::Lock;
 
+const IGNORE_FILE: &str = "# Made by Greenroom, which may replace anything in this folder.\n*\n";
+const RESULTS: [&str; 5] = [
+    "junit.xml",
+    "messages.ndjson",
+    "seeds.json",
+    "failures",
+    "services",
+];
+pub(crate) const PRIVATE: &str = ".greenroom";
+const USUAL_RESULTS: &str = "greenroom-results";
+
+/// Whoever has this has the project's lock.
 pub(crate) struct Folders {
-    private: PathBuf,
-    pub results: PathBuf,
+    pub(super) private: PathBuf,
+    pub(super) results: PathBuf,
+    pub(super) lock: Lock,
+}
+
+/// Refuses a folder that may hold the user's own files.
+pub(crate) fn results_folder(root: &Path, asked: Option<&Path>) -> Result<PathBuf, Diagnostic> {
+    let results = root.join(asked.unwrap_or(Path::new(USUAL_RESULTS)));
+    if results.ends_with(USUAL_RESULTS) || is_ours_or_empty(&results) {
+        return Ok(results);
+    }
+    Err(Diagnostic::new(format!(
+        "{} holds files that Greenroom did not make",
+        results.display()
+    ))
+    .note("give the results a new or empty folder, since each run replaces what is in it"))
 }
 
 impl Folders {
-    /// Makes both, and removes what the last run left in them.
-    pub(crate) fn prepare(root: &Path, results: Option<&Path>) -> Result<Self, Diagnostic> {
-        let usual = root.join("greenroom-results");
+    /// Takes the lock in the name of `command`, and removes the private files that the last command left.
+    pub(crate) fn open(root: &Path, results: &Path, command: &str) -> Result<Self, Diagnostic> {
+        let private = root.join(PRIVATE);
+        claim(&private)?;
+        fs::set_permissions(&private, Permissions::from_mode(0o700))
+            .map_err(cannot_write(&private))?;
+        let lock = Lock::take(&private.join("lock"), command)?;
         let folders = Self {
-            private: root.join(".greenroom"),
-            results: results.unwrap_or(&usual).to_owned(),
+            private,
+            results: results.to_owned(),
+            lock,
         };
-        if !folders.results.ends_with("greenroom-results") && !is_ours_or_empty(&folders.results) {
-            return Err(Diagnostic::new(format!(
-                "{} holds files that Greenroom did not make",
-                folders.results.display()
-            ))
-            .note(
-                "give the results a new or empty folder, since each run replaces what is in it",
-            ));
-        }
-        claim(&folders.private)?;
-        fs::set_permissions(&folders.private, Permissions::from_mode(0o700))
-            .map_err(cannot_write(&folders.private))?;
-        claim(&folders.results)?;
-        for own in [folders.logs(), folders.scratch()] {
-            remove(&own)
-                .and_then(|()| fs::create_dir(&own))
-                .map_err(cannot_write(&own))?;
-        }
-        for old in RESULTS.map(|name| folders.results.join(name)) {
-            remove(&old).map_err(cannot_write(&old))?;
-        }
+        empty(&folders.logs())?;
+        empty(&folders.scratch())?;
         Ok(folders)
     }
 
-    /// Where logs are written as they come, before redaction.
+    /// So that the last run's results cannot stand for this one.
+    pub(crate) fn clear_results(&self) -> Result<(), Diagnostic> {
+        claim(&self.results)?;
+        RESULTS
+            .map(|name| self.results.join(name))
+            .iter()
+            .try_for_each(|old| remove(old).map_err(cannot_write(old)))
+    }
+
+    /// Where this command's logs are written as they come, before redaction.
     pub(super) fn logs(&self) -> PathBuf {
         self.private.join("logs")
+    }
+
+    /// Likewise for the stack that `up` holds.
+    pub(super) fn held_logs(&self) -> PathBuf {
+        self.held().join("logs")
+    }
+
+    /// What belongs to the stack that `up` holds.
+    pub(super) fn held(&self) -> PathBuf {
+        self.private.join("held")
     }
 
     pub(super) fn scratch(&self) -> PathBuf {
         self.private.join("scratch")
     }
 
-    /// Moves the logs into the results, redacted.
-    pub(super) fn publish_logs(&self, redactor: &Redactor) -> Result<(), Diagnostic> {
+    /// Copies the logs in a folder into the results, redacted.
+    pub(super) fn publish_logs(&self, logs: &Path, redactor: &Redactor) -> Result<(), Diagnostic> {
         let services = self.results.join("services");
-        let publish = || {
-            for log in fs::read_dir(self.logs())? {
-                let log = log?;
+        for log in fs::read_dir(logs).into_iter().flatten().flatten() {
+            claim(&self.results)?;
+            let copy = || {
                 fs::create_dir_all(&services)?;
-                redactor.copy(
-                    File::open(log.path())?,
-                    BufWriter::new(File::create(services.join(log.file_name()))?),
-                )?;
-                fs::remove_file(log.path())?;
-            }
-            Ok(())
-        };
-        publish().map_err(cannot_write(&services))
+                let published = File::create(services.join(log.file_name()))?;
+                redactor.copy(File::open(log.path())?, BufWriter::new(published))
+            };
+            copy().map_err(cannot_write(&services))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn publish(&self, name: &str, text: &str) -> Result<(), Diagnostic> {
+        let path = self.results.join(name);
+        claim(&self.results).and_then(|()| fs::write(&path, text).map_err(cannot_write(&path)))
     }
 
     pub(super) fn results_as_shown(&self) -> &Path {
@@ -92,6 +124,13 @@ fn claim(folder: &Path) -> Result<(), Diagnostic> {
         .map_err(cannot_write(folder))
 }
 
+/// Leaves a folder there, with nothing in it.
+pub(super) fn empty(folder: &Path) -> Result<(), Diagnostic> {
+    remove(folder)
+        .and_then(|()| fs::create_dir_all(folder))
+        .map_err(cannot_write(folder))
+}
+
 fn remove(path: &Path) -> io::Result<()> {
     match path.symlink_metadata() {
         Ok(found) if found.is_dir() => fs::remove_dir_all(path),
@@ -100,6 +139,6 @@ fn remove(path: &Path) -> io::Result<()> {
     }
 }
 
-fn cannot_write(path: &Path) -> impl FnOnce(io::Error) -> Diagnostic {
+pub(super) fn cannot_write(path: &Path) -> impl FnOnce(io::Error) -> Diagnostic {
     move |error| Diagnostic::new(format!("cannot write to {}: {error}", path.display()))
 }

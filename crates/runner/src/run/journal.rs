@@ -1,13 +1,15 @@
 //! The one place through which events reach any report, and where they are redacted.
 
+use std::fs::{self, File};
+use std::io::Write;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use greenroom_core::Verdict;
 use greenroom_core::event::{Emitter, Event, Kind};
 use greenroom_core::redact::Secrets;
+use greenroom_core::{Diagnostic, Verdict};
 use greenroom_report::{Run, Terminal};
 
-use super::Folders;
+use super::{Folders, held};
 
 #[derive(Clone)]
 pub(super) struct Journal {
@@ -19,16 +21,20 @@ struct Pages {
     /// Kept raw. A password is known only once it is typed, and by then the feature that holds it has been announced.
     events: Vec<Event>,
     terminal: Terminal,
+    /// Of a held stack: its file of secrets, and how many of ours are in it.
+    shared: Option<(File, usize)>,
 }
 
 impl Journal {
     pub(super) fn new(secrets: Secrets) -> Self {
+        let pages = Pages {
+            events: Vec::new(),
+            terminal: Terminal::new(),
+            shared: None,
+        };
         Self {
             secrets,
-            pages: Arc::new(Mutex::new(Pages {
-                events: Vec::new(),
-                terminal: Terminal::new(),
-            })),
+            pages: Arc::new(Mutex::new(pages)),
         }
     }
 
@@ -40,18 +46,55 @@ impl Journal {
             let mut pages = journal.lock();
             pages.terminal.event(&shown);
             pages.events.push(event);
+            if let Some((file, written)) = &mut pages.shared {
+                for secret in journal.secrets.after(*written) {
+                    _ = writeln!(file, "{}", serde_json::json!(secret));
+                    *written += 1;
+                }
+            }
         })
     }
 
+    /// A held stack's logs outlive this command, so the secrets that any command meets are kept beside them.
+    pub(super) fn share_secrets(&self, folders: &Folders) -> Result<(), Diagnostic> {
+        let path = folders.held().join(held::SECRETS);
+        let file = File::options().create(true).append(true).open(&path);
+        self.lock().shared = Some((file.map_err(super::folders::cannot_write(&path))?, 0));
+        Ok(())
+    }
+
+    pub(super) fn publish_held_logs(&self, folders: &Folders) -> Result<(), Diagnostic> {
+        let known = fs::read_to_string(folders.held().join(held::SECRETS)).unwrap_or_default();
+        known
+            .lines()
+            .flat_map(serde_json::from_str::<String>)
+            .for_each(|secret| self.secrets.add(&secret));
+        folders.publish_logs(&folders.held_logs(), &self.secrets.redactor())
+    }
+
     /// Writes the result files and the summary. Results that cannot be written make the environment wrong.
-    pub(super) fn close(self, mut verdict: Verdict, folders: &Folders) -> Verdict {
-        let redactor = self.secrets.redactor();
-        let published = folders.publish_logs(&redactor);
+    pub(super) fn close(&self, mut verdict: Verdict, folders: &Folders) -> Verdict {
         self.emitter().emit(Kind::Finished(verdict));
-        let Pages { events, terminal } = &mut *self.lock();
+        let is_held = self.lock().shared.is_some();
+        let held = if is_held {
+            self.publish_held_logs(folders)
+        } else {
+            Ok(())
+        };
+        let Pages {
+            events, terminal, ..
+        } = &mut *self.lock();
+        let redactor = self.secrets.redactor();
         events.iter_mut().for_each(|event| redactor.event(event));
-        let mut run = Run::from_events(events);
-        if let Err(problem) = published.and(greenroom_report::write(&run, &folders.results)) {
+        let mut run = Run::from_events(&std::mem::take(events));
+        let published = held.and(folders.publish_logs(&folders.logs(), &redactor));
+        _ = fs::remove_dir_all(folders.logs());
+        let reported = if run.planned {
+            greenroom_report::write(&run, &folders.results)
+        } else {
+            Ok(())
+        };
+        if let Err(problem) = published.and(reported) {
             verdict = verdict.max(Verdict::Environment);
             run.problems.push(problem);
             run.verdict = Some(verdict);

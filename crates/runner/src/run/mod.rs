@@ -1,73 +1,136 @@
-//! A run from its first process to its last: prepare, run the scenarios, stop, report.
+//! A command from its first process to its last: prepare, run the scenarios, stop, report.
 
 mod attempt;
+mod command_suite;
 mod cookies;
 mod folders;
+pub(crate) mod held;
 mod journal;
+mod lock;
+mod prepare;
 mod schedule;
+mod seeds;
 mod sessions;
 mod signals;
 mod stage;
 mod warm_up;
 mod world;
 
-use greenroom_core::event::{CaseId, Kind};
+use greenroom_core::event::Kind;
 use greenroom_core::{Diagnostic, Verdict};
 
-pub(crate) use folders::Folders;
+pub(crate) use folders::{Folders, PRIVATE, results_folder};
+use held::holder::Holder;
+use held::{Link, starter};
 use journal::Journal;
 use signals::Signals;
 use stage::Stage;
 pub(crate) use stage::no_base_url;
 
-use crate::RunOptions;
-use crate::plan::Plan;
+use crate::plan::{Plan, Purpose};
 use crate::project::Project;
 
-pub(crate) fn test(
-    project: &Project,
-    plan: &Plan,
-    options: &RunOptions,
-    folders: &Folders,
-) -> Verdict {
+pub(crate) fn carry_out(project: &Project, plan: &Plan, folders: &Folders) -> Verdict {
     let journal = Journal::new(project.secrets.clone());
     let events = journal.emitter();
-    events.emit(plan.announcement());
-    for (index, _) in plan
-        .scenarios
-        .iter()
-        .enumerate()
-        .filter(|(_, scenario)| scenario.skipped)
-    {
-        events.emit(Kind::Skipped(CaseId(index)));
-    }
-    if plan.to_run().next().is_none() {
-        return journal.close(Verdict::NothingRan, folders);
+    if plan.purpose.runs_scenarios() {
+        events.emit(plan.announcement());
+        for (case, _) in plan.cases().filter(|(_, scenario)| scenario.skipped) {
+            events.emit(Kind::Skipped(case));
+        }
+        if plan.to_run().next().is_none() && plan.command_suites.is_empty() {
+            return journal.close(Verdict::NothingRan, folders);
+        }
     }
     let verdict = block_on(async {
         let mut signals = Signals::listen()?;
-        let stage = Stage::new(project, plan, options, folders, events.clone())?;
-        let verdict = supervise(&stage, &mut signals).await;
-        Ok(verdict.max(stage.strike().await).max(signals.received()))
+        let link = find_stack(project, plan, folders, &journal).await?;
+        let stage = Stage::new(project, plan, folders, events.clone(), link)?;
+        let mut verdict = supervise(&stage, &mut signals).await;
+        if plan.purpose == Purpose::Up && verdict == Verdict::Passed {
+            match Holder::listen(&stage) {
+                Ok(holder) => return Ok(hold(holder, &stage, &journal, &mut signals).await),
+                Err(problem) => verdict = stage.abandon(problem),
+            }
+        }
+        let stopped = stage
+            .strike()
+            .await
+            .into_iter()
+            .map(|problem| stage.abandon(problem));
+        Ok(journal.close(
+            stopped.fold(verdict.max(signals.received()), Ord::max),
+            folders,
+        ))
     });
-    let verdict = verdict.unwrap_or_else(|problem| {
+    verdict.unwrap_or_else(|problem| {
         events.emit(Kind::Problem(problem));
-        Verdict::Environment
-    });
-    journal.close(verdict, folders)
+        journal.close(Verdict::Environment, folders)
+    })
 }
 
-/// Runs the plan, and stops it early if a service dies or a signal arrives.
+/// Stops the stack that is up. `None` if there is none; otherwise what went wrong.
+pub(crate) fn down(folders: &Folders) -> Result<Option<Vec<Diagnostic>>, Diagnostic> {
+    block_on(async {
+        match Link::connect(folders).await? {
+            Some(link) => Ok(Some(link.stop().await)),
+            None => Ok(None),
+        }
+    })
+}
+
+/// The held stack, if the command works on that. One that starts afresh stops it.
+async fn find_stack(
+    project: &Project,
+    plan: &Plan<'_>,
+    folders: &Folders,
+    journal: &Journal,
+) -> Result<Option<Link>, Diagnostic> {
+    match (plan.purpose, Link::connect(folders).await?) {
+        (Purpose::Build, _) => return Ok(None),
+        (Purpose::Run, None) => {
+            return Err(held::not_prepared(Diagnostic::new("the stack is not up")));
+        }
+        (Purpose::Run | Purpose::Seed, Some(link)) => {
+            link.serves(project, plan).map_err(held::not_prepared)?;
+            journal.share_secrets(folders)?;
+            return Ok(Some(link));
+        }
+        (purpose, Some(link)) => {
+            let doing = if purpose == Purpose::Reset {
+                "Stopping"
+            } else {
+                "Restarting"
+            };
+            journal.emitter().emit(Kind::Notice(format!(
+                "{doing} the stack that `greenroom up` left running."
+            )));
+            link.stop().await.into_iter().next().map_or(Ok(()), Err)?;
+        }
+        (_, None) => {}
+    }
+    folders::empty(&folders.held())?;
+    if plan.purpose == Purpose::Up {
+        journal.share_secrets(folders)?;
+    }
+    Ok(None)
+}
+
+/// Does the work, and stops it early if a service dies or a signal arrives.
 async fn supervise(stage: &Stage<'_>, signals: &mut Signals) -> Verdict {
     let mut work = std::pin::pin!(perform(stage));
     let stopped_by = tokio::select! {
         // A scenario that fails because its service died is not the news.
         biased;
-        death = stage.supervisor.died() => stage.abandon(death),
+        death = stage.died() => stage.abandon(death),
         signal = signals.next() => {
             stage.events.emit(Kind::Notice("Stopping. A second signal skips the scenarios' cleanup.".into()));
             stage.cancel.cancel();
             signal
+        }
+        () = starter::gone(), if stage.plan.purpose == Purpose::Up => {
+            stage.cancel.cancel();
+            Verdict::Terminated
         }
         verdict = &mut work => return verdict,
     };
@@ -78,15 +141,43 @@ async fn supervise(stage: &Stage<'_>, signals: &mut Signals) -> Verdict {
 }
 
 async fn perform(stage: &Stage<'_>) -> Verdict {
-    let prepared = stage.cancel.run_until_cancelled(async {
-        stage.prepare().await?;
-        warm_up::open_pages(stage).await
-    });
-    match prepared.await {
-        Some(Ok(())) => schedule::run_all(stage).await,
+    match stage.cancel.run_until_cancelled(prepare::all(stage)).await {
+        Some(Ok(())) if stage.plan.purpose.runs_scenarios() => schedule::run_all(stage)
+            .await
+            .max(seeds::verify_again(stage).await),
+        Some(Ok(())) => Verdict::Passed,
         Some(Err(problem)) => stage.abandon(problem),
         None => Verdict::NothingRan,
     }
+}
+
+/// The rest of the holder's life, once its stack is ready.
+async fn hold(
+    mut holder: Holder,
+    stage: &Stage<'_>,
+    journal: &Journal,
+    signals: &mut Signals,
+) -> Verdict {
+    stage.close_browser().await;
+    stage
+        .events
+        .emit(Kind::Notice(prepare::announcement(stage)));
+    let verdict = journal.close(Verdict::Passed, stage.folders);
+    stage.folders.lock.release();
+    if verdict == Verdict::Passed && starter::release().is_ok() {
+        holder.hold(stage, signals).await;
+    }
+    let mut problems = stage.strike().await;
+    // A project that has been deleted must not come back.
+    if stage.folders.held().exists() {
+        _ = journal.publish_held_logs(stage.folders);
+    }
+    let redactor = stage.project.secrets.redactor();
+    problems
+        .iter_mut()
+        .for_each(|problem| redactor.diagnostic(problem));
+    holder.stopped(problems).await;
+    verdict
 }
 
 fn block_on<T>(work: impl Future<Output = Result<T, Diagnostic>>) -> Result<T, Diagnostic> {

@@ -4,38 +4,149 @@ use std::collections::VecDeque;
 
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
-use greenroom_core::Verdict;
-use greenroom_core::event::{AttemptId, Outcome};
+use greenroom_core::event::{AttemptId, CaseId, Kind, Outcome};
+use greenroom_core::{Diagnostic, Verdict};
 
-use super::{Stage, attempt};
+use super::{Stage, attempt, command_suite};
+use crate::history::{self, Key};
+use crate::plan::Scenario;
 
+type Queue<'s> = VecDeque<(AttemptId, &'s Scenario<'s>)>;
+
+/// How a scenario or a command suite ended, after any retries.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Ending {
+    NotRun,
+    Passed,
+    Flaky,
+    Failed,
+}
+
+struct Dispatcher<'s> {
+    stage: &'s Stage<'s>,
+    worst: Ending,
+    environment_failed: bool,
+    results: Vec<(Key, bool)>,
+}
+
+/// Parallel scenarios first, then each `@serial` one alone, then each command suite alone.
 pub(super) async fn run_all(stage: &Stage<'_>) -> Verdict {
-    let mut queue: VecDeque<_> = stage.plan.to_run().collect();
-    let mut idle: Vec<_> = (1..=stage.options.workers().min(queue.len()))
-        .rev()
-        .collect();
-    let mut running = FuturesUnordered::new();
-    let mut verdict = Verdict::Passed;
-    loop {
-        while !stage.cancel.is_cancelled()
-            && !queue.is_empty()
-            && let Some(worker) = idle.pop()
-            && let Some((case, scenario)) = queue.pop_front()
-        {
-            let id = AttemptId { case, number: 1 };
-            running.push(async move { (worker, attempt::run(stage, scenario, id, worker).await) });
+    let first = |(case, scenario)| (AttemptId { case, number: 1 }, scenario);
+    let (serial, mut parallel): (Queue, Queue) = (stage.plan.to_run().map(first))
+        .partition(|(_, scenario)| scenario.pick.has_tag("@serial"));
+    if let Some(seed) = stage
+        .project
+        .options
+        .shuffle
+        .and_then(|shuffle| shuffle.seed())
+    {
+        stage.events.emit(Kind::Notice(format!(
+            "Shuffled with seed {seed}. For this order again: --shuffle={seed}"
+        )));
+        fastrand::Rng::with_seed(seed).shuffle(parallel.make_contiguous());
+    }
+    let mut dispatcher = Dispatcher {
+        stage,
+        worst: Ending::NotRun,
+        environment_failed: false,
+        results: Vec::new(),
+    };
+    dispatcher
+        .scenarios(parallel, stage.project.options.workers())
+        .await;
+    dispatcher.scenarios(serial, 1).await;
+    dispatcher.command_suites().await;
+    history::record(&stage.project.root, &dispatcher.results);
+    dispatcher.verdict()
+}
+
+impl<'s> Dispatcher<'s> {
+    async fn scenarios(&mut self, mut queue: Queue<'s>, workers: usize) {
+        let stage = self.stage;
+        let retries = usize::from(stage.project.options.retries.unwrap_or(0));
+        let mut idle: Vec<_> = (1..=workers.min(queue.len())).rev().collect();
+        let mut running = FuturesUnordered::new();
+        loop {
+            // A retry that was promised is made even when no more scenarios start.
+            while queue.front().is_some_and(|(id, _)| {
+                self.goes_on() || (id.number > 1 && !stage.cancel.is_cancelled())
+            }) && let Some(worker) = idle.pop()
+                && let Some((id, scenario)) = queue.pop_front()
+            {
+                let attempt = attempt::run(stage, scenario, id, worker, id.number <= retries);
+                running.push(async move { (id, scenario, worker, attempt.await) });
+            }
+            let Some((id, scenario, worker, result)) = running.next().await else {
+                return;
+            };
+            idle.push(worker);
+            let ending = match result {
+                Ok(Outcome::Failed(_)) if id.number <= retries => {
+                    queue.push_front((
+                        AttemptId {
+                            number: id.number + 1,
+                            ..id
+                        },
+                        scenario,
+                    ));
+                    continue;
+                }
+                Ok(Outcome::Failed(_)) => Ok(Ending::Failed),
+                Ok(Outcome::Passed) if id.number > 1 => Ok(Ending::Flaky),
+                Ok(Outcome::Passed) => Ok(Ending::Passed),
+                Ok(Outcome::Cancelled) => Ok(Ending::NotRun),
+                Err(problem) => Err(problem),
+            };
+            self.ended(scenario.pick.key(), ending);
         }
-        let Some((worker, result)) = running.next().await else {
-            return verdict;
-        };
-        idle.push(worker);
-        verdict = verdict.max(match result {
-            Ok(Outcome::Passed) => Verdict::Passed,
-            Ok(Outcome::Failed(_)) => Verdict::Failed,
-            Ok(Outcome::Cancelled) => Verdict::NothingRan,
-            // The other workers run into the same problem, which is said once.
-            Err(_) if stage.cancel.is_cancelled() => Verdict::Environment,
-            Err(problem) => stage.abandon(problem),
-        });
+    }
+
+    async fn command_suites(&mut self) {
+        let stage = self.stage;
+        let mut next = CaseId(stage.plan.cases().count());
+        for suite in &stage.plan.command_suites {
+            if self.goes_on() {
+                let ending = stage
+                    .cancel
+                    .run_until_cancelled(command_suite::run(stage, suite, &mut next))
+                    .await;
+                self.ended(
+                    Key::of_suite(suite.name),
+                    ending.unwrap_or(Ok(Ending::NotRun)),
+                );
+            }
+        }
+    }
+
+    fn ended(&mut self, key: Key, ending: Result<Ending, Diagnostic>) {
+        match ending {
+            Ok(Ending::NotRun) => {}
+            Ok(ending) => {
+                self.worst = self.worst.max(ending);
+                self.results.push((key, ending > Ending::Passed));
+            }
+            Err(problem) => {
+                self.environment_failed = true;
+                // The other workers run into the same problem, which is said once.
+                if !self.stage.cancel.is_cancelled() {
+                    self.stage.abandon(problem);
+                }
+            }
+        }
+    }
+
+    fn goes_on(&self) -> bool {
+        let has_failed = self.stage.project.options.fail_fast && self.verdict() == Verdict::Failed;
+        !has_failed && !self.stage.cancel.is_cancelled()
+    }
+
+    fn verdict(&self) -> Verdict {
+        match self.worst {
+            _ if self.environment_failed => Verdict::Environment,
+            Ending::NotRun => Verdict::NothingRan,
+            Ending::Passed => Verdict::Passed,
+            Ending::Flaky if self.stage.project.options.allow_flaky => Verdict::Passed,
+            Ending::Flaky | Ending::Failed => Verdict::Failed,
+        }
     }
 }

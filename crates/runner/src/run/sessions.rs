@@ -67,20 +67,14 @@ impl Sessions {
 }
 
 impl Session {
-    async fn sign_in(stage: &Stage<'_>, actor: &str) -> Result<Self, Diagnostic> {
+    pub(super) async fn sign_in(stage: &Stage<'_>, actor: &str) -> Result<Self, Diagnostic> {
         let (task, started) = (Task::SignIn(actor.to_owned()), Instant::now());
         let failed = format!("`{actor}` could not sign in");
         stage.events.emit(Kind::TaskStarted(task.clone()));
 
-        let mut world = World::new(stage, None);
-        let signed_in = async {
-            for step in &stage.plan.sign_ins[actor] {
-                world.perform(step).await?;
-            }
-            world.settle().await?;
-            world.storage_state().await
-        };
-        let signed_in = signed_in
+        let world = World::prepare(stage, &stage.plan.sign_ins[actor], &failed).await?;
+        let signed_in = world
+            .storage_state()
             .await
             .map_err(|fault| fault.of_preparation(&failed))?;
         world.close().await;
@@ -147,10 +141,7 @@ impl Session {
             return Ok(None);
         };
         let values = stage.values();
-        let base = stage
-            .base_url(&values)
-            .ok()
-            .map(|url| url.origin().ascii_serialization());
+        let base = stage.origin(&values);
         probe
             .get_ref()
             .check(base.as_deref(), &values, &self.client)

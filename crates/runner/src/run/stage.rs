@@ -4,28 +4,32 @@ use std::sync::Arc;
 
 use greenroom_browser::{Browser, Context, ContextOptions, Launch, RequestFilter, StorageState};
 use greenroom_core::event::{Emitter, Kind};
-use greenroom_core::{Diagnostic, Values, Verdict};
-use greenroom_stack::{Settings, Supervisor};
+use greenroom_core::{Diagnostic, Template, Values, Verdict};
+use greenroom_stack::{Command, Output, Settings, Supervisor};
 use tokio::sync::OnceCell;
 use tokio_util::sync::CancellationToken;
 use url::Url;
 
 use super::Folders;
+use super::held::Link;
+use super::seeds::Seeds;
 use super::sessions::Sessions;
-use crate::RunOptions;
-use crate::plan::Plan;
+use crate::config::Variables;
+use crate::plan::{Plan, Purpose};
 use crate::project::Project;
 
 pub(super) struct Stage<'a> {
     pub project: &'a Project,
     pub plan: &'a Plan<'a>,
-    pub options: &'a RunOptions,
+    pub folders: &'a Folders,
     pub events: Emitter,
     pub supervisor: Supervisor,
+    pub seeds: Seeds,
     pub sessions: Sessions,
     /// Asks all work to stop, cleaning up as it goes.
     pub cancel: CancellationToken,
-    folders: &'a Folders,
+    /// To the process that holds the stack, if that is not this one.
+    link: Option<Link>,
     browser: OnceCell<Browser>,
     open_requests: RequestFilter,
 }
@@ -34,16 +38,38 @@ impl<'a> Stage<'a> {
     pub(super) fn new(
         project: &'a Project,
         plan: &'a Plan<'a>,
-        options: &'a RunOptions,
         folders: &'a Folders,
         events: Emitter,
+        link: Option<Link>,
     ) -> Result<Self, Diagnostic> {
+        let mut values = link
+            .as_ref()
+            .map(|link| link.held.values.clone())
+            .unwrap_or_default();
+        values.extend(project.environment.values.clone());
         let settings = Settings {
             root: project.root.clone(),
-            logs: folders.logs(),
+            logs: if plan.purpose == Purpose::Up {
+                folders.held_logs()
+            } else {
+                folders.logs()
+            },
+            shown_logs: folders
+                .results_as_shown()
+                .join("services")
+                .display()
+                .to_string(),
+            stamps: folders.private.join("stamps"),
+            force_build: project.options.force_build,
             env: project.environment.variables.clone(),
-            values: project.environment.values.clone(),
+            overrides: Default::default(),
+            values,
             events: events.clone(),
+        };
+        let supervisor = if link.is_some() {
+            Supervisor::attach
+        } else {
+            Supervisor::new
         };
         let open_requests: Vec<_> = project
             .config
@@ -55,12 +81,13 @@ impl<'a> Stage<'a> {
         Ok(Self {
             project,
             plan,
-            options,
+            folders,
             events,
-            supervisor: Supervisor::new(project.graph.clone(), settings)?,
+            supervisor: supervisor(project.graph.clone(), settings)?,
+            seeds: Seeds::load(folders, link.is_some()),
             sessions: Sessions::default(),
             cancel: CancellationToken::new(),
-            folders,
+            link,
             browser: OnceCell::new(),
             open_requests: Arc::new(move |method, url| {
                 open_requests
@@ -70,30 +97,30 @@ impl<'a> Stage<'a> {
         })
     }
 
-    /// Starts the stack, and the browser beside it.
-    pub(super) async fn prepare(&self) -> Result<(), Diagnostic> {
-        let browser = async {
-            if self.plan.uses_a_browser() {
-                self.browser().await.map(drop)
-            } else {
-                Ok(())
-            }
-        };
-        tokio::try_join!(self.supervisor.start(&self.plan.nodes), browser).map(drop)
+    pub(super) fn is_attached(&self) -> bool {
+        self.link.is_some()
     }
 
-    /// Stops the browser and the stack.
-    pub(super) async fn strike(&self) -> Verdict {
-        if let Some(browser) = self.browser.get() {
-            browser.close().await;
+    /// Waits until a service exits.
+    pub(super) async fn died(&self) -> Diagnostic {
+        match &self.link {
+            Some(link) => link.died().await,
+            None => self.supervisor.died().await,
         }
+    }
+
+    /// Stops the browser and all that this process started, and gives what went wrong.
+    pub(super) async fn strike(&self) -> Vec<Diagnostic> {
+        self.close_browser().await;
         let problems = self.supervisor.stop().await;
         self.project.learn_secrets(&self.values());
         problems
-            .into_iter()
-            .map(|problem| self.abandon(problem))
-            .max()
-            .unwrap_or(Verdict::Passed)
+    }
+
+    pub(super) async fn close_browser(&self) {
+        if let Some(browser) = self.browser.get() {
+            browser.close().await;
+        }
     }
 
     /// Reports that the environment is wrong, and asks all work to stop.
@@ -106,20 +133,39 @@ impl<'a> Stage<'a> {
     /// The values that every step can use.
     pub(super) fn values(&self) -> Values {
         let mut values = self.supervisor.values();
-        for (name, template) in self
-            .project
-            .environment
-            .variables
-            .iter()
-            .filter(|(_, template)| template.literal().is_none())
-        {
-            values.extend(
-                template
-                    .text(&values)
-                    .map(|value| (format!("env.{name}"), value)),
-            );
-        }
+        self.seeds.add_values(&mut values);
         values
+    }
+
+    /// Runs a command that the config has at `written`, keeping its output in the log of that name.
+    pub(super) async fn run_to_success(
+        &self,
+        what: &str,
+        log: String,
+        command: Command,
+        written: &Template,
+    ) -> Result<Output, Diagnostic> {
+        let output = self
+            .supervisor
+            .run(Command {
+                log: Some(log),
+                ..command
+            })
+            .await?;
+        if output.success() {
+            return Ok(output);
+        }
+        let place = self.project.source.place(written.span.clone());
+        Err(Diagnostic::new(format!("{what} {}", output.exit))
+            .at(place)
+            .notes(output.tail()))
+    }
+
+    /// What a probe's path starts from.
+    pub(super) fn origin(&self, values: &Values) -> Option<String> {
+        self.base_url(values)
+            .ok()
+            .map(|url| url.origin().ascii_serialization())
     }
 
     pub(super) fn base_url(&self, values: &Values) -> Result<Url, Diagnostic> {
@@ -151,7 +197,7 @@ impl<'a> Stage<'a> {
         Ok(self.browser().await?.new_context(options).await?)
     }
 
-    async fn browser(&self) -> Result<&Browser, Diagnostic> {
+    pub(super) async fn browser(&self) -> Result<&Browser, Diagnostic> {
         self.browser
             .get_or_try_init(|| Browser::launch(self.launch()))
             .await
@@ -161,17 +207,10 @@ impl<'a> Stage<'a> {
         let Project {
             root,
             config,
-            environment,
             secrets,
             ..
         } = self.project;
-        let variable = |name: &str| {
-            environment
-                .values
-                .get(&format!("env.{name}"))?
-                .as_str()
-                .filter(|value| !value.is_empty())
-        };
+        let variable = |name| self.project.variable(name);
         // A bare name is looked for on PATH.
         let configured = config.browser.executable.clone().map(|path| {
             if path.components().count() > 1 {
@@ -191,6 +230,26 @@ impl<'a> Stage<'a> {
             secrets: secrets.clone(),
         }
     }
+}
+
+pub(super) fn command(
+    script: &Template,
+    cwd: &Option<Template>,
+    env: &Variables,
+    values: &Values,
+) -> Result<Command, Diagnostic> {
+    let env = env
+        .iter()
+        .map(|(name, value)| Ok((name.clone(), value.text(values)?)));
+    Ok(Command {
+        cwd: cwd
+            .as_ref()
+            .map(|cwd| cwd.text(values))
+            .transpose()?
+            .map(Into::into),
+        env: env.collect::<Result<_, Diagnostic>>()?,
+        ..Command::new(script.script(values)?)
+    })
 }
 
 pub(crate) fn no_base_url() -> Diagnostic {

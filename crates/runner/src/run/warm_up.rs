@@ -20,7 +20,7 @@ pub(super) async fn open_pages(stage: &Stage<'_>) -> Result<(), Diagnostic> {
     let actor = stage
         .plan
         .to_run()
-        .find_map(|(_, scenario)| scenario.browsers.iter().find_map(|actor| *actor));
+        .find_map(|(_, scenario)| scenario.routine.browsers.iter().find_map(|actor| *actor));
     let mut world = World::new(stage, actor);
     if let Some(actor) = actor {
         world.admit(stage.sessions.get(stage, actor, 1).await?);

@@ -13,6 +13,7 @@ use url::{ParseError, Url};
 
 use super::Stage;
 use super::sessions::Session;
+use crate::plan::Routine;
 use crate::steps::{InBrowser, Operation, Step};
 
 /// Why a step did not pass.
@@ -41,6 +42,42 @@ impl<'a> World<'a> {
             sessions: Vec::new(),
             contexts: IndexMap::new(),
         }
+    }
+
+    /// Performs the steps of a seed or a sign-in. Any fault is the environment's, and `failed` says what did not work.
+    pub(super) async fn prepare(
+        stage: &'a Stage<'a>,
+        routine: &Routine<'_>,
+        failed: &str,
+    ) -> Result<Self, Diagnostic> {
+        let mut world = Self::new(stage, routine.actor);
+        Box::pin(world.sign_in(routine, 1)).await?;
+        let performed = async {
+            for step in &routine.steps {
+                world.perform(step).await?;
+            }
+            world.settle().await
+        };
+        performed
+            .await
+            .map_err(|fault| fault.of_preparation(failed))?;
+        Ok(world)
+    }
+
+    /// Gets a session for each actor who takes part.
+    pub(super) async fn sign_in(
+        &mut self,
+        routine: &Routine<'_>,
+        worker: usize,
+    ) -> Result<(), Diagnostic> {
+        for actor in routine.browsers.iter().flatten() {
+            self.admit(self.stage.sessions.get(self.stage, actor, worker).await?);
+        }
+        Ok(())
+    }
+
+    pub(super) fn remembered(&self) -> Values {
+        Values::default()
     }
 
     /// That actor's browser will start from this session.

@@ -1,0 +1,37 @@
+//! `[reset]` and `[seeds.NAME]`: the data that a run starts from.
+
+use std::path::PathBuf;
+
+use greenroom_core::Template;
+use greenroom_core::duration::Written;
+use greenroom_stack::Probe;
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::{Name, Variables};
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Reset {
+    pub paths: Vec<Spanned<PathBuf>>,
+    pub command: Option<Template>,
+    pub env: Variables,
+    /// Started before the command, and before all else.
+    pub needs: Vec<Name>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Seed {
+    pub command: Option<Template>,
+    pub cwd: Option<Template>,
+    pub env: Variables,
+    pub timeout: Option<Written>,
+    pub steps: Vec<Spanned<String>>,
+    /// Who performs the steps.
+    pub actor: Option<Name>,
+    /// Services, jobs and other seeds.
+    pub needs: Vec<Name>,
+    pub requires_env: Vec<String>,
+    pub verify: Option<Spanned<Probe>>,
+}

@@ -1,0 +1,70 @@
+//! `[suites.NAME]` and `[tags.NAME]`: groups of scenarios, and what each group needs.
+
+use std::path::PathBuf;
+
+use greenroom_core::Template;
+use greenroom_core::duration::Written;
+use greenroom_core::toml::Parsed;
+use greenroom_gherkin::TagExpression;
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::{Name, Variables};
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Suite {
+    /// Files and folders.
+    pub features: Vec<Spanned<PathBuf>>,
+    pub actor: Option<Name>,
+    pub lane: Lane,
+    /// `None` leaves it to the lane.
+    pub needs: Option<Vec<Name>>,
+    /// How many it holds, before any filter.
+    pub scenarios: Option<Spanned<usize>>,
+
+    /// Another runner, in place of `features`.
+    pub command: Option<Template>,
+    /// The report that the command writes: a file, a folder or a glob.
+    pub results: Option<Template>,
+    pub cwd: Option<Template>,
+    pub env: Variables,
+    pub timeout: Option<Written>,
+}
+
+/// How much of the app is real.
+#[derive(Default, Clone, Copy, PartialEq, Deserialize)]
+pub(crate) enum Lane {
+    /// The whole stack.
+    #[default]
+    #[serde(rename = "service-integration-e2e")]
+    Service,
+    /// The front end, against stubs.
+    #[serde(rename = "fixture-e2e")]
+    Fixture,
+    /// A command, with no services.
+    #[serde(rename = "integration")]
+    Integration,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Tag {
+    /// Its scenarios run only when they are asked for.
+    pub opt_in: bool,
+    pub needs: Vec<Name>,
+    pub seeds: Vec<Name>,
+    /// What the tags of a scenario that has this one must match.
+    pub requires: Option<Spanned<Parsed<TagExpression>>>,
+    /// `None` is any.
+    pub browsers: Option<Vec<Engine>>,
+}
+
+#[derive(Debug, Default, Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Engine {
+    #[default]
+    Chromium,
+    Firefox,
+    Webkit,
+}

@@ -1,0 +1,55 @@
+//! A scenario, in one of the suites that hold it.
+
+use std::sync::Arc;
+
+use greenroom_core::Place;
+use greenroom_gherkin::Pickle;
+
+use super::features::FeatureFile;
+use crate::config::{Config, Suite, Tag};
+use crate::history::Key;
+
+pub(crate) struct Pick<'p> {
+    pub suite_name: &'p str,
+    pub suite: &'p Suite,
+    pub file: Arc<FeatureFile>,
+    pub(super) index: usize,
+    /// See [`Key::namesakes`].
+    pub(super) namesakes: usize,
+    pub wanted: bool,
+}
+
+impl Pick<'_> {
+    pub(crate) fn pickle(&self) -> &Pickle {
+        &self.file.pickles[self.index]
+    }
+
+    pub(crate) fn place(&self) -> Place {
+        self.file.source.line(self.pickle().line())
+    }
+
+    pub(crate) fn tags(&self) -> impl Iterator<Item = &str> {
+        self.pickle().tags.iter().map(|tag| &*tag.name)
+    }
+
+    pub(crate) fn has_tag(&self, tag: &str) -> bool {
+        self.tags().any(|own| own == tag)
+    }
+
+    /// Those of its tags that `[tags]` says something of.
+    pub(crate) fn configured_tags<'c>(
+        &self,
+        config: &'c Config,
+    ) -> impl Iterator<Item = (String, &'c Tag)> {
+        config.tags().filter(|(name, _)| self.has_tag(name))
+    }
+
+    pub(crate) fn key(&self) -> Key {
+        Key {
+            suite: self.suite_name.to_owned(),
+            path: self.file.source.path.clone(),
+            name: self.pickle().name.clone(),
+            namesakes: self.namesakes,
+        }
+    }
+}

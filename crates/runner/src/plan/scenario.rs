@@ -1,0 +1,136 @@
+//! What is run: scenarios, and suites that have a command of their own.
+
+use std::time::Duration;
+
+use greenroom_core::{Diagnostic, duration};
+use indexmap::IndexSet;
+
+use super::needs::Needs;
+use super::planner::Planner;
+use super::{NamedSuite, Pick, Routine};
+use crate::config::{Engine, Suite, Tag, named};
+use crate::steps::Written;
+
+pub(crate) struct Scenario<'p> {
+    pub pick: Pick<'p>,
+    /// A skipped scenario's steps are not even matched.
+    pub skipped: bool,
+    pub routine: Routine<'p>,
+    pub timeout: Duration,
+}
+
+pub(crate) struct CommandSuite<'p> {
+    pub name: &'p str,
+    pub suite: &'p Suite,
+    /// Whose sign-in it is handed.
+    pub actors: IndexSet<&'p str>,
+    pub needs: Needs<'p>,
+}
+
+impl<'p> Planner<'p> {
+    pub(super) fn scenario(&mut self, pick: Pick<'p>) -> Scenario<'p> {
+        let config = &self.project.config;
+        let skipped = pick.has_tag("@skip");
+        self.requires_variables = pick.wanted;
+        let actor = pick
+            .suite
+            .actor
+            .as_ref()
+            .filter(|_| !pick.has_tag("@unauthenticated"));
+        let steps = pick.pickle().steps.iter().filter(|_| !skipped);
+        let mut routine = self.routine(
+            actor.map(|actor| actor.get_ref().as_str()),
+            steps.map(|step| Written::in_feature(step, &pick.file.source)),
+        );
+        for (name, tag) in pick.configured_tags(config).filter(|_| !skipped) {
+            routine.needs.add_tag(tag);
+            self.tag(&pick, &name, tag);
+        }
+        let asked_by_steps = routine.steps.iter().filter_map(|step| step.within).sum();
+        let timeout = self
+            .timeout_tag(&pick)
+            .unwrap_or_else(|| config.timeouts.scenario(asked_by_steps));
+        Scenario {
+            pick,
+            skipped,
+            routine,
+            timeout,
+        }
+    }
+
+    pub(super) fn command_suite(&mut self, (name, suite): NamedSuite<'p>) -> CommandSuite<'p> {
+        let config = &self.project.config;
+        let templates = [&suite.command, &suite.results, &suite.cwd]
+            .into_iter()
+            .flatten()
+            .chain(suite.env.values());
+        let mut actors = IndexSet::new();
+        let mut needs = self.each_placeholder(templates, |planner, name, needs| {
+            match name
+                .strip_prefix("actors.")
+                .and_then(|rest| rest.strip_suffix(".storage_state"))
+            {
+                Some(actor) => {
+                    named("actor", &config.actors, actor).map(|actor| _ = actors.insert(actor))
+                }
+                None => planner.placeholder(name, needs),
+            }
+        });
+        needs.add(&self.templates(&config.base_url));
+        for actor in &actors {
+            needs.add(self.sign_in(actor));
+        }
+        CommandSuite {
+            name,
+            suite,
+            actors,
+            needs,
+        }
+    }
+
+    fn tag(&mut self, pick: &Pick, name: &str, tag: &Tag) {
+        if let Some(required) = tag.requires.as_ref().map(|required| &required.get_ref().0)
+            && !required.matches(&pick.pickle().tags)
+        {
+            let error = Diagnostic::new(format!(
+                "a scenario tagged {name} must also match `{required}`"
+            ));
+            self.refuse(
+                error
+                    .at(pick.place())
+                    .note("`requires` in greenroom.toml says so"),
+            );
+        }
+        let engine = Engine::default();
+        if pick.wanted
+            && tag
+                .browsers
+                .as_ref()
+                .is_some_and(|browsers| !browsers.contains(&engine))
+        {
+            let error =
+                Diagnostic::new(format!("a scenario tagged {name} cannot run in {engine:?}"));
+            self.refuse(
+                error
+                    .at(pick.place())
+                    .note(format!("leave it out with: --tags \"not {name}\"")),
+            );
+        }
+    }
+
+    /// The innermost `@timeout-90s`.
+    fn timeout_tag(&mut self, pick: &Pick) -> Option<Duration> {
+        let mut tags = pick.pickle().tags.iter().rev();
+        let (tag, written) =
+            tags.find_map(|tag| Some((tag, tag.name.strip_prefix("@timeout-")?)))?;
+        let place = || {
+            pick.file
+                .source
+                .line(tag.location.line)
+                .narrowed_to(&tag.name)
+        };
+        duration::parse(written)
+            .map_err(|error| self.refuse(Diagnostic::new(error).at(place())))
+            .ok()
+    }
+}

@@ -1,0 +1,98 @@
+//! `greenroom up` runs itself again as the holder, and waits until that is ready or has failed.
+//!
+//! The holder's standard input is a socket between the two. One byte on it says "ready"; its closing before that
+//! tells the holder that the starter was killed.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::path::Path;
+
+use greenroom_core::{Diagnostic, Verdict};
+use rustix::process::{Pid, Signal, kill_process};
+use tokio::io::AsyncReadExt;
+
+use crate::run::{Signals, block_on};
+
+/// The name under which the holder is started, and which `ps` shows.
+const HOLDER: &str = "greenroom-stack";
+
+pub(crate) fn is_holder() -> bool {
+    std::env::args_os()
+        .next()
+        .is_some_and(|name| name == HOLDER)
+}
+
+/// `invoked_in` is where the command line's paths start from.
+pub(crate) fn start(invoked_in: &Path) -> Result<Verdict, Diagnostic> {
+    let cannot = |error: io::Error| {
+        Diagnostic::new(format!(
+            "cannot start the process that holds the stack: {error}"
+        ))
+    };
+    block_on(async {
+        let mut signals = Signals::listen()?;
+        let (ours, theirs) = UnixStream::pair().map_err(cannot)?;
+        let mut ours = asynchronous(ours).map_err(cannot)?;
+        let mut holder = tokio::process::Command::new(std::env::current_exe().map_err(cannot)?)
+            .arg0(HOLDER)
+            .args(std::env::args_os().skip(1))
+            .current_dir(invoked_in)
+            .stdin(OwnedFd::from(theirs))
+            .spawn()
+            .map_err(cannot)?;
+        let mut signalled = None;
+        loop {
+            tokio::select! {
+                ready = ours.read_u8() => match (ready, signalled) {
+                    (Ok(_), None) => return Ok(Verdict::Passed),
+                    _ => break,
+                },
+                signal = signals.next() => {
+                    signalled = Some(signal);
+                    // It has not been waited for, so the id is still its own.
+                    if let Some(pid) = holder.id().and_then(|id| Pid::from_raw(id.cast_signed())) {
+                        _ = kill_process(pid, Signal::TERM);
+                    }
+                }
+            }
+        }
+        let status = holder.wait().await.map_err(cannot)?;
+        let is_invalid = status.code() == Some(Verdict::Invalid.exit_code().into());
+        Ok(signalled.unwrap_or(if is_invalid {
+            Verdict::Invalid
+        } else {
+            Verdict::Environment
+        }))
+    })
+}
+
+/// In the holder: leaves the terminal's session, so that closing that does not stop the stack.
+pub(crate) fn leave_session() {
+    _ = rustix::process::setsid();
+}
+
+/// In the holder: waits until the starter is killed.
+pub(in crate::run) async fn gone() {
+    if let Ok(mut socket) = to_starter().and_then(asynchronous) {
+        _ = socket.read_u8().await;
+    }
+}
+
+/// In the holder: lets go of the starter's output, which a pipe may be waiting to see closed, and then of the starter.
+pub(in crate::run) fn release() -> io::Result<()> {
+    let nowhere = File::options().write(true).open("/dev/null")?;
+    rustix::stdio::dup2_stdout(&nowhere)?;
+    rustix::stdio::dup2_stderr(&nowhere)?;
+    to_starter()?.write_all(b".")
+}
+
+fn to_starter() -> io::Result<UnixStream> {
+    Ok(io::stdin().as_fd().try_clone_to_owned()?.into())
+}
+
+pub(super) fn asynchronous(socket: UnixStream) -> io::Result<tokio::net::UnixStream> {
+    socket.set_nonblocking(true)?;
+    tokio::net::UnixStream::from_std(socket)
+}
