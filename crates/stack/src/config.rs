@@ -7,6 +7,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::Probe;
+use crate::build::Globs;
 
 /// Keeps running until teardown. With `url` instead of `command` it is someone else's, and only verified.
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -15,6 +16,8 @@ use crate::Probe;
 pub struct Service {
     pub command: Option<Template>,
     pub url: Option<Template>,
+    /// A variable that, when it is set, is the `url` that takes the place of `command`.
+    pub url_env: Option<Spanned<String>>,
     pub cwd: Option<Template>,
     pub env: IndexMap<String, Template>,
     pub needs: Vec<Spanned<String>>,
@@ -37,6 +40,9 @@ pub struct Job {
     pub needs: Vec<Spanned<String>>,
     pub ports: Vec<Spanned<String>>,
     pub timeout: Option<Written>,
+    /// Globs. With `outputs`, they make the job a build, which is skipped while nothing has changed.
+    pub inputs: Option<Globs>,
+    pub outputs: Option<Globs>,
     pub ready: Option<Spanned<Probe>>,
     pub stop: Option<Template>,
     pub grace: Option<Spanned<Written>>,

@@ -2,12 +2,17 @@
 //!
 //! A [`Graph`] is the checked config, and a [`Supervisor`] runs it. Every command runs under a [`watchdog`].
 
+mod build;
 mod config;
+mod git;
 mod graph;
 pub mod http;
 mod log;
 mod ports;
 mod probe;
+pub mod reset;
+#[cfg(test)]
+mod scratch;
 mod supervisor;
 pub mod watchdog;
 

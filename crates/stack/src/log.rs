@@ -9,11 +9,9 @@ const TAIL_BYTES: u64 = 1 << 20;
 const OPENING_LINES: usize = 3;
 
 /// The end of a log as a note that names it, unless nothing was printed.
-pub(crate) fn note(file: &Path, name: &str) -> Option<String> {
+pub(crate) fn note(file: &Path, shown: &str) -> Option<String> {
     let tail = tail(&end_of(file).ok()?)?;
-    Some(format!(
-        "greenroom-results/services/{name}.log ends with:\n{tail}"
-    ))
+    Some(format!("{shown} ends with:\n{tail}"))
 }
 
 fn end_of(file: &Path) -> io::Result<String> {

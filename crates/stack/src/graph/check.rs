@@ -1,18 +1,20 @@
 //! All that can be refused in a graph before anything runs.
 
 use std::collections::{HashMap, HashSet, VecDeque};
+use std::path::Path;
 
 use greenroom_core::template::is_name;
 use greenroom_core::{Diagnostic, Template};
 use toml::Spanned;
 
 use super::{Graph, Unit, job_behind};
+use crate::build::is_exclusion;
 use crate::{Purpose, ports};
 
 /// The first words of placeholders that are not a service's.
 const RESERVED: [&str; 6] = ["actors", "env", "jobs", "llm", "seeds", "unique"];
 
-pub(super) fn all(graph: &Graph) -> Vec<Diagnostic> {
+pub(super) fn all(graph: &Graph, root: &Path) -> Vec<Diagnostic> {
     let mut errors = cycles(graph);
     let mut fixed_ports = HashMap::new();
     for (at, unit) in graph.units().enumerate() {
@@ -25,7 +27,9 @@ pub(super) fn all(graph: &Graph) -> Vec<Diagnostic> {
         check.names();
         check.command();
         check.address(&mut fixed_ports);
+        check.url_env();
         check.reuse();
+        check.build(root);
         check.needs();
         check.outputs();
         check.probes();
@@ -90,7 +94,7 @@ impl Check<'_> {
             (Some(_), Some(url)) => self.refuse(
                 &url.span,
                 format!("{unit} has both `command` and `url`"),
-                "`url` is for a service that someone else starts; to start it on a known port, set `port` instead",
+                "`url` is for a service that someone else starts; to start it on a known port set `port`, and to let a variable choose set `url_env`",
             ),
             (Some(command), None) if is_blank(command) => {
                 let fix = "write the command as you would in a shell";
@@ -124,7 +128,14 @@ impl Check<'_> {
         if let Some(url) = &unit.keys.url
             && let Some(Err(error)) = url.literal().map(ports::Address::outside)
         {
-            self.errors.push(graph.placed(error, &url.span));
+            let variable = unit
+                .keys
+                .url_env
+                .as_ref()
+                .filter(|name| name.span() == url.span);
+            let origin = variable.map(|name| format!("it is the value of {}", name.get_ref()));
+            self.errors
+                .push(graph.placed(error.notes(origin), &url.span));
         }
         let Some(port) = &unit.keys.port else { return };
         match port.literal().map(ports::parse) {
@@ -140,6 +151,72 @@ impl Check<'_> {
                     let message = format!("`{other}` and `{}` both have port {number}", unit.name);
                     self.refuse(&port.span, message, "leave `port` out to get a free one");
                 }
+            }
+        }
+    }
+
+    fn url_env(&mut self) {
+        let unit = self.unit;
+        let Some(variable) = &unit.keys.url_env else {
+            return;
+        };
+        let (name, span) = (variable.get_ref(), variable.span());
+        if !is_name(name) || name.contains('.') {
+            let fix = "write the name alone, as in url_env = \"API_URL\"";
+            self.refuse(
+                &span,
+                format!("`{name}` cannot be the name of a variable"),
+                fix,
+            );
+        } else if unit.keys.url.as_ref().is_some_and(|url| url.span != span) {
+            let fix = format!(
+                "`url_env` goes with `command`; without one, write url = \"{{{{env.{name}}}}}\""
+            );
+            self.refuse(&span, format!("{unit} has both `url` and `url_env`"), fix);
+        }
+    }
+
+    fn build(&mut self, root: &Path) {
+        let unit = self.unit;
+        for (key, globs, other, example) in [
+            ("inputs", &unit.inputs, "outputs", "dist"),
+            ("outputs", &unit.outputs, "inputs", "src/**"),
+        ] {
+            let Some(globs) = globs else { continue };
+            if unit.globs().is_none() {
+                let fix = format!("a build needs both: add one such as {other} = [\"{example}\"]");
+                self.refuse(
+                    &globs.span(),
+                    format!("{unit} has `{key}` but no `{other}`"),
+                    fix,
+                );
+            } else if globs.get_ref().iter().all(is_exclusion) {
+                let fix = "a job that should always run needs neither `inputs` nor `outputs`";
+                self.refuse(
+                    &globs.span(),
+                    format!("the `{key}` of {unit} name no file"),
+                    fix,
+                );
+            }
+        }
+        let Some(build) = self.graph.build(self.at, root) else {
+            return;
+        };
+        self.errors.extend(build.mistakes());
+        for (key, span) in [
+            ("ready", unit.keys.ready.as_ref().map(Spanned::span)),
+            (
+                "stop",
+                unit.keys.stop.as_ref().map(|stop| stop.span.clone()),
+            ),
+        ] {
+            if let Some(span) = span {
+                let why = "a build that is skipped starts nothing: start that in a job of its own";
+                self.refuse(
+                    &span,
+                    format!("{unit} is a build, so it cannot have `{key}`"),
+                    why,
+                );
             }
         }
     }
@@ -171,26 +248,13 @@ impl Check<'_> {
     fn needs(&mut self) {
         let (graph, unit) = (self.graph, self.unit);
         for need in &unit.keys.needs {
-            let at = match graph.position(need.get_ref()) {
-                Ok(at) => at,
-                Err(error) => {
-                    self.errors.push(graph.placed(error, &need.span()));
-                    continue;
-                }
-            };
-            if !unit.is_job {
-                continue;
+            let name = need.get_ref();
+            let mut checked = graph.require(name);
+            if unit.is_job {
+                checked = checked.and_then(|()| graph.require_proven([name]));
             }
-            let mut reached = graph.reach([at]).into_iter().map(|at| graph.unit(at));
-            let unproven = |unit: &&Unit| unit.is_outside() && unit.keys.fingerprint.is_none();
-            if let Some(outside) = reached.find(unproven) {
-                let name = &outside.name;
-                self.refuse(
-                    &need.span(),
-                    format!("{unit} needs `{name}`, which Greenroom does not start and cannot verify"),
-                    format!("give `{name}` a `fingerprint`, so that the job cannot change the wrong data"),
-                );
-            }
+            let error = checked.err().map(|error| graph.placed(error, &need.span()));
+            self.errors.extend(error);
         }
     }
 

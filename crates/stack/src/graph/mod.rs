@@ -7,15 +7,20 @@ mod unit;
 
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::path::Path;
 use std::sync::Arc;
 
 use greenroom_core::suggest::did_you_mean;
-use greenroom_core::{Diagnostic, Source, Template};
+use greenroom_core::{Diagnostic, Source, Template, Values};
 use indexmap::IndexMap;
 use toml::Spanned;
 
+use crate::build::Build;
 use crate::{Job, Service};
 pub(crate) use unit::{Unit, job_behind};
+
+/// Where a project keeps its stamps. Only speed depends on finding them there.
+const USUAL_STAMPS: &str = ".greenroom/stamps";
 
 /// A graph in which nothing is wrong that can be seen without running it.
 #[derive(Debug)]
@@ -28,10 +33,12 @@ pub struct Graph {
 }
 
 impl Graph {
+    /// `values` has `root` and `env.*`, which decide on each `url_env`.
     pub fn new(
         services: IndexMap<Spanned<String>, Service>,
         jobs: IndexMap<Spanned<String>, Job>,
         source: Arc<Source>,
+        values: &Values,
     ) -> Result<Self, Vec<Diagnostic>> {
         let mut written: Vec<_> = services.into_iter().map(Unit::service).collect();
         written.extend(jobs.into_iter().map(Unit::job));
@@ -48,23 +55,37 @@ impl Graph {
                 units.insert(unit.name.clone(), unit);
             }
         }
-        let positions = |unit: &Unit| {
-            let needs = unit.keys.needs.iter();
-            let known = needs.filter_map(|need| units.get_index_of(need.get_ref()));
-            known.collect()
-        };
-        let needs = units.values().map(positions).collect();
-        let graph = Self {
-            units,
-            needs,
-            source,
-        };
-        errors.extend(check::all(&graph));
+        let root = values.get("root").and_then(|root| root.as_str());
+        let root = Path::new(root.unwrap_or_default());
+        // First as written, so that no variable hides a mistake.
+        let mut graph = Self::link(units, source);
+        errors.extend(check::all(&graph, root));
+        let mut has_changed = false;
+        for unit in graph.units.values_mut() {
+            has_changed |= unit.follow_url_env(values);
+        }
+        if has_changed && errors.is_empty() {
+            graph = Self::link(graph.units, graph.source);
+            errors = check::all(&graph, root);
+        }
         errors.sort_by_key(|error| error.place.as_ref().map(|place| place.line));
         if errors.is_empty() {
             Ok(graph)
         } else {
             Err(errors)
+        }
+    }
+
+    fn link(units: IndexMap<String, Unit>, source: Arc<Source>) -> Self {
+        let positions = |unit: &Unit| {
+            let needs = unit.keys.needs.iter();
+            let known = needs.filter_map(|need| units.get_index_of(need.get_ref()));
+            known.collect()
+        };
+        Self {
+            needs: units.values().map(positions).collect(),
+            units,
+            source,
         }
     }
 
@@ -88,21 +109,82 @@ impl Graph {
 
     /// The placeholders that the graph defines.
     pub fn provides(&self) -> Vec<String> {
-        let of_unit = |unit: &Unit| {
-            let mut names = match unit.is_job {
-                true => vec![unit.output_name()],
-                false => vec![unit.port_name(), unit.url_name()],
-            };
-            names.extend(unit.extra_port_names());
-            names
-        };
-        self.units.values().flat_map(of_unit).collect()
+        self.units.values().flat_map(Unit::provides).collect()
     }
 
     /// Every template of this service or job, those of its probes included.
     pub fn templates(&self, name: &str) -> Vec<&Template> {
         let unit = self.units.get(name).into_iter();
         unit.flat_map(|unit| unit.launch_templates().chain(unit.later_templates()))
+            .collect()
+    }
+
+    /// The service or job that defines a placeholder such as `api.url` or `jobs.token.output`.
+    pub fn behind(&self, placeholder: &str) -> Option<&str> {
+        let name = job_behind(placeholder).or(placeholder.split('.').next())?;
+        let unit = self.units.get(name)?;
+        let is_defined = unit.provides().iter().any(|name| name == placeholder);
+        is_defined.then_some(&unit.name)
+    }
+
+    /// The name and URL of each service that has one in `values`.
+    pub fn urls(&self, values: &Values) -> Vec<(String, String)> {
+        let with_url = |unit: &Unit| {
+            let url = values.get(&unit.url_name())?.as_str()?;
+            Some((unit.name.clone(), url.to_owned()))
+        };
+        let services = self.units().filter(|unit| !unit.is_job);
+        services.filter_map(with_url).collect()
+    }
+
+    /// For what changes data: refuses to need, even indirectly, someone else's service that has no fingerprint.
+    ///
+    /// The caller adds the place. Unknown names are left out: see [`Self::require`].
+    pub fn require_proven(
+        &self,
+        names: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<(), Diagnostic> {
+        let needed = self.closure(names);
+        let mut needed = needed.iter().map(|name| &self.units[name]);
+        let unproven = needed.find(|unit| unit.is_outside() && unit.keys.fingerprint.is_none());
+        let Some(Unit { name, keys, .. }) = unproven else {
+            return Ok(());
+        };
+        let switched = keys.url_env.as_ref().map(|variable| {
+            format!(
+                "`{name}` is someone else's since {} is set",
+                variable.get_ref()
+            )
+        });
+        let message =
+            format!("this needs `{name}`, which Greenroom does not start and cannot verify");
+        Err(Diagnostic::new(message).notes(switched).note(format!(
+            "give `{name}` a `fingerprint`, so that the wrong data cannot be changed"
+        )))
+    }
+
+    /// The names of the jobs that have `inputs` and `outputs`.
+    pub fn builds(&self) -> Vec<String> {
+        let builds = self.units().filter(|unit| unit.globs().is_some());
+        builds.map(|unit| unit.name.clone()).collect()
+    }
+
+    /// Of a build's inputs as they are now, to compare with [`Supervisor::built`](crate::Supervisor::built). It blocks.
+    pub fn inputs_digest(&self, job: &str, root: &Path) -> Result<String, Diagnostic> {
+        let build = self.build(self.position(job)?, root);
+        let build = build.ok_or_else(|| Diagnostic::new(format!("`{job}` is not a build")))?;
+        build.inputs_digest(&root.join(USUAL_STAMPS))
+    }
+
+    pub(crate) fn build(&self, at: usize, root: &Path) -> Option<Build> {
+        let unit = self.unit(at);
+        Some(Build::new(&unit.name, unit.globs()?, root, &self.source))
+    }
+
+    pub(crate) fn positions(&self, names: &[impl AsRef<str>]) -> Result<Vec<usize>, Diagnostic> {
+        names
+            .iter()
+            .map(|name| self.position(name.as_ref()))
             .collect()
     }
 

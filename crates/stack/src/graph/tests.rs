@@ -16,6 +16,11 @@ fn graph(text: &str) -> Result<Graph, Vec<Diagnostic>> {
         config.services,
         config.jobs,
         Arc::new(Source::new("greenroom.toml", text)),
+        &Values::from_iter([
+            ("env.SET", "http://localhost:9/"),
+            ("env.EMPTY", ""),
+            ("env.BARE", "localhost"),
+        ]),
     )
 }
 
@@ -39,6 +44,13 @@ fn refuses_a_service_that_contradicts_itself() {
         ("needs = ['wbe']", "did you mean `web`?"),
         ("needs = ['web']", "needs itself: web → web"),
         ("url = 'http://localhost:1'", "both `command` and `url`"),
+        (
+            "url_env = '{{env.SET}}'",
+            "cannot be the name of a variable",
+        ),
+        ("url_env = 'BARE'", "it is the value of BARE"),
+        ("url_env = 'SET'\nneeds = ['wbe']", "did you mean `web`?"),
+        ("url_env = 'SET'\nport = 0", "`0` is not a port"),
         ("port = 70000", "`70000` is not a port"),
         ("ports = ['a', 'a']", "named twice"),
         ("ports = ['a.b']", "cannot be a name"),
@@ -141,10 +153,66 @@ fn tells_its_closures_placeholders_and_templates() {
         graph.provides().join(" "),
         "jobs.token.output api.port api.url api.ports.admin web.port web.url"
     );
+    let placeholders = [
+        "jobs.token.output",
+        "api.ports.admin",
+        "web.url",
+        "web.host",
+        "env.A",
+    ];
+    assert_eq!(
+        placeholders.map(|name| graph.behind(name)),
+        [Some("token"), Some("api"), Some("web"), None, None]
+    );
+    let values = Values::from_iter([("web.url", "http://w"), ("llm.url", "http://l")]);
+    assert_eq!(graph.urls(&values), [("web".into(), "http://w".into())]);
     let used: Vec<_> = graph
         .templates("web")
         .into_iter()
         .flat_map(Template::names)
         .collect();
     assert_eq!(used, ["jobs.token.output"]);
+}
+
+#[test]
+fn refuses_half_a_build() {
+    for (keys, expected) in [
+        ("inputs = ['a']", "`inputs` but no `outputs`"),
+        ("outputs = ['a']", "`outputs` but no `inputs`"),
+        ("outputs = ['a']\ninputs = []", "name no file"),
+        ("inputs = ['a']\noutputs = ['!b']", "name no file"),
+        ("outputs = ['a']\ninputs = ['src/[a']", "not a valid glob"),
+        ("outputs = ['a']\ninputs = ['{{root}}/b']", "no placeholder"),
+        (
+            "outputs = ['a']\ninputs = ['b']\nstop = 'x'",
+            "cannot have `stop`",
+        ),
+    ] {
+        assert_refused(&format!("[jobs.web]\ncommand = 'x'\n{keys}"), expected);
+    }
+}
+
+#[test]
+fn a_service_whose_variable_is_set_is_someone_elses() {
+    let config = |variable: &str| {
+        format!(
+            "jobs.token = {{ command = 'x', inputs = ['a'], outputs = ['b'] }}
+             services.api = {{ command = 'x {{{{jobs.token.output}}}}', needs = ['token'], url_env = '{variable}' }}"
+        )
+    };
+    for variable in ["EMPTY", "UNSET"] {
+        let ours = graph(&config(variable)).unwrap();
+        assert_eq!(ours.closure(["api"]), ["token", "api"]);
+        assert_eq!(ours.builds(), ["token"]);
+        assert!(ours.require_proven(["api"]).is_ok());
+    }
+    let theirs = graph(&config("SET")).unwrap();
+    assert_eq!(theirs.closure(["api"]), ["api"]);
+    assert!(theirs.require_proven(["api"]).is_err());
+    let job = "jobs.seed = { command = 'x', needs = ['api'] }";
+    assert_refused(&format!("{}\n{job}", config("SET")), "since SET is set");
+    assert_refused(
+        "services.a = { url = 'http://a', url_env = 'UNSET' }",
+        "both `url` and `url_env`",
+    );
 }

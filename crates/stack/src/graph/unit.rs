@@ -4,10 +4,12 @@ use std::fmt;
 use std::ops::Range;
 use std::time::Duration;
 
-use greenroom_core::Template;
 use greenroom_core::event::Task;
+use greenroom_core::template::plain;
+use greenroom_core::{Template, Values};
 use toml::Spanned;
 
+use crate::build::Globs;
 use crate::{Job, Probe, Service};
 
 const DEFAULT_GRACE: Duration = Duration::from_secs(5);
@@ -18,9 +20,11 @@ pub(crate) struct Unit {
     /// Of the name.
     pub span: Range<usize>,
     pub is_job: bool,
-    /// A job's keys are some of a service's, but for `timeout`.
+    /// A job's keys are some of a service's, but for those below.
     pub keys: Service,
     pub timeout: Option<Duration>,
+    pub inputs: Option<Globs>,
+    pub outputs: Option<Globs>,
 }
 
 impl Unit {
@@ -31,6 +35,8 @@ impl Unit {
             is_job: false,
             keys,
             timeout: None,
+            inputs: None,
+            outputs: None,
         }
     }
 
@@ -49,8 +55,43 @@ impl Unit {
         Self {
             is_job: true,
             timeout: job.timeout.map(|written| written.0),
+            inputs: job.inputs,
+            outputs: job.outputs,
             ..Self::service((name, keys))
         }
+    }
+
+    /// Makes it someone else's if its `url_env` is set, and tells whether it did.
+    ///
+    /// All that is about starting it goes. So does a `ready` other than `http`, which is about the process started here.
+    pub(super) fn follow_url_env(&mut self, values: &Values) -> bool {
+        let Some(variable) = &self.keys.url_env else {
+            return false;
+        };
+        let value = values
+            .get(&format!("env.{}", variable.get_ref()))
+            .map(plain);
+        let Some(value) = value.filter(|value| !value.trim().is_empty()) else {
+            return false;
+        };
+        let mut url = Template::verbatim(&value);
+        url.span = variable.span();
+        let written = std::mem::take(&mut self.keys);
+        let runs_a_command = |probe: &Spanned<Probe>| probe.get_ref().command.is_some();
+        if written.fingerprint.as_ref().is_some_and(runs_a_command) {
+            (self.keys.cwd, self.keys.env) = (written.cwd, written.env);
+            let is_there = |name: &str| job_behind(name).is_none();
+            self.keys.env.retain(|_, value| value.names().all(is_there));
+        }
+        self.keys.url = Some(url);
+        self.keys.url_env = written.url_env;
+        self.keys.ready = written.ready.filter(|ready| ready.get_ref().http.is_some());
+        self.keys.fingerprint = written.fingerprint;
+        true
+    }
+
+    pub(crate) fn globs(&self) -> Option<(&Globs, &Globs)> {
+        self.inputs.as_ref().zip(self.outputs.as_ref())
     }
 
     pub(crate) fn task(&self) -> Task {
@@ -93,6 +134,16 @@ impl Unit {
     pub(crate) fn later_templates(&self) -> impl Iterator<Item = &Template> {
         let probes = self.probes().flat_map(|probe| probe.get_ref().templates());
         probes.chain(&self.keys.stop)
+    }
+
+    /// The placeholders that it defines.
+    pub(super) fn provides(&self) -> Vec<String> {
+        let mut names = match self.is_job {
+            true => vec![self.output_name()],
+            false => vec![self.port_name(), self.url_name()],
+        };
+        names.extend(self.extra_port_names());
+        names
     }
 
     /// The placeholder for its main port.

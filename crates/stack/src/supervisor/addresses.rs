@@ -12,7 +12,8 @@ use crate::ports::{self, Address, Claims};
 pub(super) struct Addresses {
     /// The placeholders that some command is given.
     passed_on: HashSet<String>,
-    _claims: Claims,
+    /// `None` if another process chose the ports.
+    claims: Option<Claims>,
 }
 
 impl Addresses {
@@ -39,17 +40,24 @@ impl Addresses {
                 publish(unit, &address, values);
             }
         }
-        let templates = graph
-            .units()
-            .flat_map(Unit::launch_templates)
-            .chain(env.values());
         Ok(Self {
-            passed_on: templates
-                .flat_map(Template::names)
-                .map(str::to_owned)
-                .collect(),
-            _claims: claims,
+            claims: Some(claims),
+            ..Self::given(graph, env)
         })
+    }
+
+    /// Those that another process chose, and keeps claimed.
+    pub(super) fn given(graph: &Graph, env: &IndexMap<String, Template>) -> Self {
+        let templates = graph.units().flat_map(Unit::launch_templates);
+        let names = templates.chain(env.values()).flat_map(Template::names);
+        Self {
+            passed_on: names.map(str::to_owned).collect(),
+            claims: None,
+        }
+    }
+
+    pub(super) fn are_given(&self) -> bool {
+        self.claims.is_none()
     }
 
     /// Whether the service is meant to listen: it has an address written down, or some command is told the chosen one.

@@ -5,13 +5,10 @@ use std::time::Duration;
 
 use greenroom_core::template::Script;
 use greenroom_core::{Diagnostic, Template, Values};
-use indexmap::IndexMap;
 
 use super::{Supervisor, addresses};
-use crate::graph::job_behind;
 use crate::watchdog::{Launch, Role, Watchdog};
 
-const LOOPBACK: [&str; 3] = ["localhost", "127.0.0.1", "::1"];
 /// For a one-off command that is cut short.
 const COMMAND_GRACE: Duration = Duration::from_secs(1);
 
@@ -63,14 +60,11 @@ impl Supervisor {
             })?,
             None => self.folder(cwd)?,
         };
-        let mut env = self.environment(at)?;
-        env.extend(extra_env.iter().cloned());
-        exempt_loopback(&mut env);
         Ok(Launch {
             role: Role::Job,
             script,
             cwd: cwd.into(),
-            env: env.into_iter().collect(),
+            env: Vec::from_iter(self.environment(at, extra_env)?),
             log: None,
             awaited: None,
             stop: None,
@@ -130,45 +124,4 @@ impl Supervisor {
         }
         Ok(folder)
     }
-
-    fn environment(&self, at: Option<usize>) -> Result<IndexMap<String, String>, Diagnostic> {
-        let values = self.shared_values();
-        // A project-wide variable made of a job's output is only for what comes after that job, never for what races it.
-        let is_there = |name: &str| match (job_behind(name), at) {
-            (None, _) => true,
-            (Some(job), Some(at)) => self.graph.rests_on(at, job),
-            (Some(_), None) => values.get(name).is_some(),
-        };
-        let shared = self
-            .settings
-            .env
-            .iter()
-            .filter(|(_, value)| value.names().all(is_there));
-        let own = at.into_iter().flat_map(|at| &self.graph.unit(at).keys.env);
-        let winners: IndexMap<_, _> = shared.chain(own).collect();
-        let render =
-            |(name, value): (&String, _)| Ok((name.clone(), self.fill(value, Template::text)?));
-        winners.into_iter().map(render).collect()
-    }
-}
-
-/// Programs differ in which spelling they read, so both get all hosts.
-fn exempt_loopback(env: &mut IndexMap<String, String>) {
-    const SPELLINGS: [&str; 2] = ["no_proxy", "NO_PROXY"];
-    let lists = SPELLINGS.map(|name| env.get(name).cloned().or_else(|| std::env::var(name).ok()));
-    let listed = lists
-        .iter()
-        .flatten()
-        .flat_map(|list| list.split(','))
-        .map(str::trim);
-    let hosts: indexmap::IndexSet<_> = listed
-        .filter(|host| !host.is_empty())
-        .chain(LOOPBACK)
-        .collect();
-    // The wildcard works only when it stands alone.
-    let list = match hosts.contains("*") {
-        true => "*".to_owned(),
-        false => Vec::from_iter(hosts).join(","),
-    };
-    env.extend(SPELLINGS.map(|name| (name.to_owned(), list.clone())));
 }

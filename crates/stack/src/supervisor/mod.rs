@@ -1,12 +1,16 @@
 //! The one owner of a run's services, jobs and commands.
 
 mod addresses;
+mod build;
 mod command;
+mod environment;
 mod launch;
 mod ready;
 mod start;
 mod stop;
+mod verify;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -30,8 +34,16 @@ pub struct Settings {
     pub root: PathBuf,
     /// A private folder for the raw logs, `NAME.log`.
     pub logs: PathBuf,
+    /// The folder that messages name for the logs, such as `greenroom-results/services`.
+    pub shown_logs: String,
+    /// A private folder for the stamps of builds.
+    pub stamps: PathBuf,
+    /// Whether builds run even when they are up to date.
+    pub force_build: bool,
     /// For every command: laid over the shell's variables, and under a service's or job's own.
     pub env: IndexMap<String, Template>,
+    /// Laid over `env`, and still under a service's or job's own.
+    pub overrides: IndexMap<String, String>,
     /// The placeholders that are not the graph's: `root`, `env.*`.
     pub values: Values,
     pub events: Emitter,
@@ -59,6 +71,8 @@ struct State {
     units: IndexMap<usize, Watchdog>,
     /// Of one-off commands.
     commands: Vec<Watchdog>,
+    /// The digest of each build's inputs.
+    built: BTreeMap<String, String>,
     /// Whether the caller has been told of a failure, so that teardown need not bring up its consequences.
     has_failed: bool,
     is_stopping: bool,
@@ -68,6 +82,23 @@ impl Supervisor {
     /// Chooses the ports, and starts nothing.
     pub fn new(graph: Arc<Graph>, mut settings: Settings) -> Result<Self, Diagnostic> {
         allow_open_files();
+        let addresses = Addresses::choose(&graph, &settings.env, &mut settings.values)?;
+        Self::with(graph, settings, addresses)
+    }
+
+    /// For a stack that another process holds, whose [`Self::values`] the settings have.
+    ///
+    /// It runs and stops only commands of its own, and [`Self::start`] only verifies.
+    pub fn attach(graph: Arc<Graph>, settings: Settings) -> Result<Self, Diagnostic> {
+        let addresses = Addresses::given(&graph, &settings.env);
+        Self::with(graph, settings, addresses)
+    }
+
+    fn with(
+        graph: Arc<Graph>,
+        mut settings: Settings,
+        addresses: Addresses,
+    ) -> Result<Self, Diagnostic> {
         std::fs::create_dir_all(&settings.logs).map_err(|error| {
             Diagnostic::new(format!(
                 "cannot create {}: {error}",
@@ -75,7 +106,6 @@ impl Supervisor {
             ))
         })?;
         let mut values = std::mem::take(&mut settings.values);
-        let addresses = Addresses::choose(&graph, &settings.env, &mut values)?;
         derive_variables(&settings.env, &mut values);
         // A connection kept open could delay a service's shutdown.
         let client = http::client_builder().pool_max_idle_per_host(0).build();
@@ -149,7 +179,8 @@ impl Supervisor {
     fn log_note(&self, at: usize) -> Option<String> {
         self.watchdog(at)?;
         let name = &self.graph.unit(at).name;
-        Some(log::note(&self.log_path(name), name).unwrap_or_else(|| "it printed nothing".into()))
+        let shown = format!("{}/{name}.log", self.settings.shown_logs);
+        Some(log::note(&self.log_path(name), &shown).unwrap_or_else(|| "it printed nothing".into()))
     }
 }
 

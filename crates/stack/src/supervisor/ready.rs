@@ -12,7 +12,7 @@ use crate::{Mismatch, Probe, ports};
 
 const READY_TIMEOUT: Duration = Duration::from_secs(60);
 /// For an outside service that no job of ours brings up: it is either there or not.
-const OUTSIDE_TIMEOUT: Duration = Duration::from_secs(5);
+pub(super) const OUTSIDE_TIMEOUT: Duration = Duration::from_secs(5);
 /// A server that is starting may accept a request and never answer. One that is merely slow gets twice as long each time.
 const FIRST_ATTEMPT: Duration = Duration::from_secs(5);
 
@@ -57,7 +57,13 @@ impl Supervisor {
     async fn advice_on_silence(&self, at: usize, probe: &Probe) -> Option<String> {
         let unit = self.graph.unit(at);
         let Some(watchdog) = self.watchdog(at) else {
-            return Some("it has a `url`, so Greenroom does not start it: start it first".into());
+            let why = match &unit.keys.url_env {
+                Some(variable) => format!("{} is set", variable.get_ref()),
+                None => "it has a `url`".into(),
+            };
+            return Some(format!(
+                "{why}, so Greenroom does not start it: start it first"
+            ));
         };
         if watchdog.is_finished() {
             return None;
@@ -126,7 +132,7 @@ impl Supervisor {
         }
     }
 
-    async fn attempt(
+    pub(super) async fn attempt(
         &self,
         at: usize,
         probe: &Probe,

@@ -10,7 +10,7 @@ use greenroom_core::{Diagnostic, Template};
 
 use super::{Supervisor, addresses};
 use crate::graph::Unit;
-use crate::watchdog::{Watchdog, wait_for_orphans};
+use crate::watchdog::{Orphans, Watchdog};
 use crate::{Exit, log, ports};
 
 impl Supervisor {
@@ -18,19 +18,25 @@ impl Supervisor {
     ///
     /// It returns at the first failure. After that, as after dropping it half way, [`Self::stop`] stops what was started.
     pub async fn start(&self, names: &[impl AsRef<str> + Sync]) -> Result<(), Diagnostic> {
-        let named = names.iter().map(|name| self.graph.position(name.as_ref()));
-        let named = named.collect::<Result<Vec<_>, _>>()?;
+        let wanted = self.graph.reach(self.graph.positions(names)?);
+        if self.addresses.are_given() {
+            return self.verify_all(wanted).await;
+        }
         let started = tokio::select! {
             biased;
             death = self.died() => Err(death),
-            started = self.start_all(self.graph.reach(named)) => started,
+            started = self.start_all(wanted) => started,
         };
         self.state().has_failed |= started.is_err();
         started
     }
 
     async fn start_all(&self, mut waiting: BTreeSet<usize>) -> Result<(), Diagnostic> {
-        wait_for_orphans(&self.settings.root, &self.settings.events).await;
+        if let Some(orphans) = Orphans::find(&self.settings.root) {
+            let notice = "waiting for the services of a killed run to stop";
+            self.settings.events.emit(Kind::Notice(notice.into()));
+            orphans.wait().await;
+        }
         self.check_ports(&waiting).await?;
         let mut up = BTreeSet::new();
         let mut starting = FuturesUnordered::new();
@@ -122,7 +128,10 @@ impl Supervisor {
         let began = Instant::now();
         self.settings.events.emit(Kind::TaskStarted(unit.task()));
         let note = match &unit.keys.command {
-            Some(command) if unit.is_job => self.run_job(at, command).await.map(|()| None)?,
+            Some(command) if unit.is_job => match self.graph.build(at, &self.settings.root) {
+                Some(build) => self.run_build(at, command, build).await?,
+                None => self.run_job(at, command).await.map(|_| None)?,
+            },
             Some(command) => self.start_service(at, command).await?,
             None => self.verify_outside(at).await.map(Some)?,
         };
@@ -134,7 +143,12 @@ impl Supervisor {
         Ok(())
     }
 
-    async fn run_job(&self, at: usize, command: &Template) -> Result<(), Diagnostic> {
+    /// Gives its output.
+    pub(super) async fn run_job(
+        &self,
+        at: usize,
+        command: &Template,
+    ) -> Result<String, Diagnostic> {
         let unit = self.graph.unit(at);
         let watchdog = self.launch(at, command)?;
         let ended = watchdog.ended_within(unit.timeout).await;
@@ -142,13 +156,14 @@ impl Supervisor {
             return Err(self.ended_badly(at, &ended.exit, ""));
         }
         let last_line = log::lines(&ended.stdout).next_back().unwrap_or_default();
-        self.change_values(|values| values.insert(unit.output_name(), last_line.trim()));
+        let output = last_line.trim().to_owned();
+        self.change_values(|values| values.insert(unit.output_name(), output.as_str()));
         match &unit.keys.stop {
             Some(stop) => watchdog.stop_with(self.fill(stop, Template::script)?),
             None if ended.is_alone => watchdog.begin_stop(),
             None => {}
         }
-        self.await_ready(at).await
+        self.await_ready(at).await.map(|()| output)
     }
 
     async fn verify_outside(&self, at: usize) -> Result<String, Diagnostic> {
@@ -159,7 +174,13 @@ impl Supervisor {
         }
         self.await_ready(at).await?;
         self.require_fingerprint(at).await?;
-        Ok("not started by Greenroom".into())
+        Ok(match &unit.keys.url_env {
+            Some(variable) => format!(
+                "not started by Greenroom, since {} is set",
+                variable.get_ref()
+            ),
+            None => "not started by Greenroom".into(),
+        })
     }
 
     /// Gives the note for its event.

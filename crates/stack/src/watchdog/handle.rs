@@ -1,13 +1,11 @@
 //! Greenroom's side of a watchdog.
 
-use std::fs::{File, TryLockError};
 use std::io;
 use std::os::fd::OwnedFd;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Stdio;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use greenroom_core::event::{Emitter, Kind};
 use greenroom_core::template::Script;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::net::UnixStream;
@@ -16,9 +14,6 @@ use tokio::sync::{mpsc, watch};
 
 use super::protocol::{self, Order, Report, Teardown};
 use super::{Ended, Exit, Launch, NAME, Tree};
-
-/// Past this, the lock on the project's folder is taken to be some other program's.
-const ORPHAN_PATIENCE: Duration = Duration::from_secs(120);
 
 /// When the last clone is dropped, the watchdog stops its command.
 #[derive(Clone)]
@@ -183,19 +178,4 @@ async fn converse(
         }
         state.teardown = Some(teardown.unwrap_or_default());
     });
-}
-
-/// Waits while the watchdogs of a killed run are still stopping its services.
-pub(crate) async fn wait_for_orphans(root: &Path, events: &Emitter) {
-    let Ok(folder) = File::open(root) else { return };
-    let is_held = || matches!(folder.try_lock(), Err(TryLockError::WouldBlock));
-    if is_held() {
-        let notice = "waiting for the services of a killed run to stop";
-        events.emit(Kind::Notice(notice.into()));
-        let began = Instant::now();
-        while is_held() && began.elapsed() < ORPHAN_PATIENCE {
-            tokio::time::sleep(Duration::from_millis(10)).await;
-        }
-    }
-    _ = folder.unlock();
 }

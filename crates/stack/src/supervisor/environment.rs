@@ -1,0 +1,87 @@
+//! The variables that a command gets on top of the shell's.
+
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
+use greenroom_core::{Diagnostic, Template};
+use indexmap::{IndexMap, IndexSet};
+
+use super::Supervisor;
+use crate::graph::job_behind;
+
+const LOOPBACK: [&str; 3] = ["localhost", "127.0.0.1", "::1"];
+
+type Variables = IndexMap<String, String>;
+
+impl Supervisor {
+    /// Each wins over the one before: Compose's project name, the project's, the overrides, the unit's own, `extra`.
+    pub(super) fn environment(
+        &self,
+        at: Option<usize>,
+        extra: &[(String, String)],
+    ) -> Result<Variables, Diagnostic> {
+        let own = at.map(|at| &self.graph.unit(at).keys.env);
+        let mut overrides = self.settings.overrides.clone();
+        overrides.retain(|name, _| own.is_none_or(|own| !own.contains_key(name)));
+        let compose = compose_project(&self.settings.root);
+        let mut env = Variables::from([("COMPOSE_PROJECT_NAME".to_owned(), compose)]);
+        env.extend(self.variables(at)?);
+        env.extend(overrides);
+        env.extend(extra.iter().cloned());
+        exempt_loopback(&mut env);
+        Ok(env)
+    }
+
+    /// Those that the config gives: the project's, and over them the unit's own.
+    pub(super) fn variables(&self, at: Option<usize>) -> Result<Variables, Diagnostic> {
+        let values = self.shared_values();
+        // A project-wide variable made of a job's output is only for what comes after that job, never for what races it.
+        let is_there = |name: &str| match (job_behind(name), at) {
+            (None, _) => true,
+            (Some(job), Some(at)) => self.graph.rests_on(at, job),
+            (Some(_), None) => values.get(name).is_some(),
+        };
+        let shared = self
+            .settings
+            .env
+            .iter()
+            .filter(|(_, value)| value.names().all(is_there));
+        let own = at.into_iter().flat_map(|at| &self.graph.unit(at).keys.env);
+        let winners: IndexMap<_, _> = shared.chain(own).collect();
+        let render =
+            |(name, value): (&String, _)| Ok((name.clone(), self.fill(value, Template::text)?));
+        winners.into_iter().map(render).collect()
+    }
+}
+
+/// Compose's default is the folder's name, which two checkouts, or a checkout and its development stack, often share.
+fn compose_project(root: &Path) -> String {
+    let root = root.canonicalize().unwrap_or_else(|_| root.to_owned());
+    let folder = root.file_name().unwrap_or_default().to_string_lossy();
+    let words = folder.split(|c: char| !c.is_ascii_alphanumeric());
+    let digest = blake3::hash(root.as_os_str().as_bytes()).to_hex();
+    let words = words.filter(|word| !word.is_empty()).take(2);
+    let words: Vec<_> = words.chain(["e2e", &digest[..8]]).collect();
+    words.join("-").to_lowercase()
+}
+
+/// Programs differ in which spelling they read, so both get all hosts.
+fn exempt_loopback(env: &mut Variables) {
+    const SPELLINGS: [&str; 2] = ["no_proxy", "NO_PROXY"];
+    let lists = SPELLINGS.map(|name| env.get(name).cloned().or_else(|| std::env::var(name).ok()));
+    let listed = lists
+        .iter()
+        .flatten()
+        .flat_map(|list| list.split(','))
+        .map(str::trim);
+    let hosts: IndexSet<_> = listed
+        .filter(|host| !host.is_empty())
+        .chain(LOOPBACK)
+        .collect();
+    // The wildcard works only when it stands alone.
+    let list = match hosts.contains("*") {
+        true => "*".to_owned(),
+        false => Vec::from_iter(hosts).join(","),
+    };
+    env.extend(SPELLINGS.map(|name| (name.to_owned(), list.clone())));
+}
