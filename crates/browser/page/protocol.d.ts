@@ -51,3 +51,25 @@ interface Unfinished {
   origin: number;
   request?: string;
 }
+
+interface SavedOrigin {
+  localStorage: { name: string; value: string }[];
+  sessionStorage?: SavedOrigin['localStorage'];
+  indexedDB?: SavedDatabase[];
+}
+
+interface SavedKeyPath {
+  name: string;
+  keyPath?: string;
+  keyPathArray?: string[];
+}
+
+interface SavedDatabase {
+  name: string;
+  version: number;
+  stores: (SavedKeyPath & {
+    autoIncrement: boolean;
+    indexes: (SavedKeyPath & IDBIndexParameters)[];
+    records: { key?: IDBValidKey; keyEncoded?: unknown; value?: unknown; valueEncoded?: unknown }[];
+  })[];
+}

@@ -12,7 +12,7 @@ use url::Url;
 
 use crate::cdp::{self, Navigation};
 use crate::step::Step;
-use crate::{Action, Check, Chord, Element, Failure, StorageState};
+use crate::{Action, Check, Chord, Cookie, Element, Failure, StorageState};
 
 /// For work that waits on the browser alone, never on the app.
 const CHORE_LIMIT: Duration = Duration::from_secs(30);
@@ -55,7 +55,7 @@ impl Context {
         let driver = chore("open a tab", CHORE_LIMIT, async {
             let driver = cdp::Driver::new(engine, secrets.clone(), open_requests.clone()).await?;
             if let Some(state) = options.state {
-                driver.restore(state).await?;
+                state.restore(&driver).await?;
             }
             Ok(driver)
         });
@@ -120,7 +120,18 @@ impl Context {
     }
 
     pub async fn storage_state(&self) -> Result<StorageState, Failure> {
-        chore("save its storage", CHORE_LIMIT, self.driver.save()).await
+        let state = StorageState::save(&self.driver);
+        chore("save its storage", CHORE_LIMIT, state).await
+    }
+
+    /// Those of every site, `HttpOnly` or not.
+    pub async fn cookies(&self) -> Result<Vec<Cookie>, Failure> {
+        chore("give its cookies", CHORE_LIMIT, self.driver.cookies()).await
+    }
+
+    /// Adds or replaces each. One that has expired removes its namesake.
+    pub async fn set_cookies(&self, cookies: &[Cookie]) -> Result<(), Failure> {
+        chore("set cookies", CHORE_LIMIT, self.driver.set_cookies(cookies)).await
     }
 
     /// A PNG of the current tab. A page that hangs gives a failure within seconds.

@@ -33,6 +33,15 @@ pub(crate) static ISOLATED: LazyLock<String> = LazyLock::new(|| {
 pub(crate) static ACTIVITY: LazyLock<String> =
     LazyLock::new(|| join(&[include_str!("../page/activity.js")]));
 
+/// An expression for the `storage` of `page/storage.js`.
+pub(crate) static STORAGE: LazyLock<String> = LazyLock::new(|| {
+    join(&[
+        include_str!("../page/values.js"),
+        include_str!("../page/storage.js"),
+        "return storage;",
+    ])
+});
+
 /// Puts ES modules in one scope. They import by name, on one line, and no two declare the same name.
 fn join(modules: &[&str]) -> String {
     let code: Vec<_> = (modules.iter().flat_map(|module| module.lines()))
@@ -40,7 +49,7 @@ fn join(modules: &[&str]) -> String {
         .filter(|line| !line.starts_with("import ") && !line.starts_with("//"))
         .map(|line| line.strip_prefix("export ").unwrap_or(line))
         .collect();
-    format!("(() => {{'use strict';\n{}\n}})();", code.join("\n"))
+    format!("(() => {{'use strict';\n{}\n}})()", code.join("\n"))
 }
 
 /// What `greenroom.ask` takes. `page/protocol.d.ts` is the other side of these types.

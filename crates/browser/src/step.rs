@@ -6,6 +6,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use greenroom_core::Diagnostic;
 use greenroom_core::duration::{LONGEST, show};
 use serde::de::DeserializeOwned;
+use serde_json::json;
 use tokio::time::{Instant, sleep_until, timeout_at};
 
 use crate::cdp::{Driver, Frame, Navigation};
@@ -139,8 +140,9 @@ impl<'a> Step<'a> {
         question: Question<'_>,
         patience: Duration,
     ) -> Attempt<Answer<T>> {
-        let patience = patience.min(self.left());
-        let answer = self.driver.ask::<T>(frame, &question, patience).await?;
+        let patience = patience.min(self.left()).as_micros().div_ceil(1000);
+        let call = format!("greenroom.ask({}, {patience})", json!(question));
+        let answer = self.driver.run::<Answer<T>>(frame, &call).await?;
         let answer = answer.ok_or(Obstacle::Loading)?;
         if !answer.passwords.is_empty() {
             let typed = match question {

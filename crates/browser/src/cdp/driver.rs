@@ -16,8 +16,7 @@ use super::Chromium;
 use super::connection::{Connection, Error, ROOT};
 use super::events::{Follower, crash};
 use super::state::{Loads, State, World};
-use crate::script::{Answer, Question};
-use crate::{Failure, RequestFilter, Tab};
+use crate::{Failure, RequestFilter};
 
 /// The longest that a question waits for news of a frame with no document, before the step looks around again.
 const BETWEEN_DOCUMENTS: Duration = Duration::from_millis(50);
@@ -28,9 +27,12 @@ pub(crate) struct Driver {
     pub(super) context: String,
 }
 
-/// A frame of the current tab, whichever document it holds.
-#[derive(Clone)]
-pub(crate) struct Frame(pub(super) String);
+/// A frame of a tab, whichever document it holds.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Frame {
+    pub(super) tab: usize,
+    pub(super) id: String,
+}
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -73,24 +75,6 @@ impl Driver {
         };
         driver.open_tab().await?;
         Ok(driver)
-    }
-
-    /// Gives the new tab's place in the list.
-    pub(super) async fn open_tab(&self) -> Result<usize, Failure> {
-        let blank = json!({ "url": "about:blank", "browserContextId": self.context });
-        let created: Value = self
-            .connection
-            .call(ROOT, "Target.createTarget", blank)
-            .await?;
-        let id = text(&created["targetId"]);
-        let index = self
-            .until(|state| state.tabs.iter().position(|tab| tab.id == id))
-            .await;
-        // A navigation would overtake the commands that set the tab up. This is answered after them.
-        let session = self.state().tabs[index].session.clone();
-        self.command(&session, "Runtime.runIfWaitingForDebugger", json!({}))
-            .await?;
-        Ok(index)
     }
 
     pub(super) fn state(&self) -> watch::Ref<'_, State> {
@@ -143,7 +127,7 @@ impl Driver {
             crash()
         } else if tab.closed {
             Diagnostic::new("this tab has closed").note("go on with `I switch to the first tab`")
-        } else if !tab.opened {
+        } else if !tab.shows_a_page() {
             Diagnostic::new("no page is open").note("begin with a step such as `I open \"/\"`")
         } else if let Some(url) = tab
             .unreachable
@@ -152,40 +136,44 @@ impl Driver {
         {
             super::navigation::unreachable(url, &tab.network_error)
         } else {
-            return Ok(Frame(tab.id.clone()));
+            return Ok(state.top(state.current));
         };
         Err(problem.into())
     }
 
-    /// The top frame, then the others that have a document. None when no page is open.
+    /// Those of the current tab.
     pub(crate) fn frames(&self) -> Vec<Frame> {
+        self.frames_of(self.current_tab())
+    }
+
+    /// The top frame, then the others that have a document. None when no page is open.
+    pub(crate) fn frames_of(&self, index: usize) -> Vec<Frame> {
         let state = self.state();
-        let tab = state.tab();
+        let tab = &state.tabs[index];
         let inner = tab
             .frames
             .iter()
             .filter(|(id, frame)| **id != tab.id && frame.world.is_some());
         let ids = [&tab.id].into_iter().chain(inner.map(|(id, _)| id));
-        ids.filter(|_| tab.opened && !tab.closed && !tab.crashed)
-            .cloned()
-            .map(Frame)
+        ids.filter(|_| tab.shows_a_page() && !tab.crashed)
+            .map(|id| Frame {
+                tab: index,
+                id: id.clone(),
+            })
             .collect()
     }
 
-    /// `None` when the frame is between documents.
-    pub(crate) async fn ask<T: DeserializeOwned>(
+    /// Evaluates in Greenroom's own world. `None` when the frame is between documents.
+    pub(crate) async fn run<T: DeserializeOwned>(
         &self,
         frame: &Frame,
-        question: &Question<'_>,
-        patience: Duration,
-    ) -> Result<Option<Answer<T>>, Failure> {
-        let patience = patience.as_micros().div_ceil(1000);
-        let expression = format!("greenroom.ask({}, {patience})", json!(question));
-        let evaluated = self.in_frame(frame, &expression, true).await?;
+        expression: &str,
+    ) -> Result<Option<T>, Failure> {
+        let evaluated = self.in_frame(frame, expression, true).await?;
         Ok(evaluated.and_then(|(_, remote)| remote.value))
     }
 
-    /// The frame whose element the last [`Question::Enter`] found.
+    /// The frame whose element the page last left in `greenroom.entered`.
     pub(crate) async fn entered(&self, frame: &Frame) -> Result<Option<Frame>, Failure> {
         let element = self
             .in_frame::<IgnoredAny>(frame, "greenroom.entered", false)
@@ -198,7 +186,10 @@ impl Driver {
             .connection
             .call::<Value>(&world.session, "DOM.describeNode", element);
         let described = unless_gone(described.await)?;
-        Ok(described.map(|described| Frame(text(&described["node"]["frameId"]))))
+        Ok(described.map(|described| Frame {
+            tab: frame.tab,
+            id: text(&described["node"]["frameId"]),
+        }))
     }
 
     async fn in_frame<T: DeserializeOwned>(
@@ -208,7 +199,7 @@ impl Driver {
         by_value: bool,
     ) -> Result<Option<(World, Remote<T>)>, Failure> {
         let mut changes = self.follower.state.subscribe();
-        let world = changes.borrow().tab().world(&frame.0).cloned();
+        let world = changes.borrow().world(frame).cloned();
         if let Some(world) = world {
             let params = json!({
                 "expression": expression,
@@ -225,20 +216,6 @@ impl Driver {
         }
         let _ = timeout(BETWEEN_DOCUMENTS, changes.changed()).await;
         Ok(None)
-    }
-
-    /// Evaluates in the main world of a session's top document.
-    pub(super) async fn evaluate<T: DeserializeOwned>(
-        &self,
-        session: &str,
-        expression: &str,
-    ) -> Result<Option<T>, Failure> {
-        let params = json!({ "expression": expression, "returnByValue": true });
-        let evaluated: Evaluated<T> = self
-            .connection
-            .call(session, "Runtime.evaluate", params)
-            .await?;
-        Ok(evaluated.returned()?.value)
     }
 
     /// Each as `METHOD URL`.
@@ -276,21 +253,6 @@ impl Driver {
     pub(crate) fn destination(&self) -> Option<String> {
         let state = self.state();
         state.tab().destination(&state.tab().id).map(String::from)
-    }
-
-    pub(crate) async fn switch_to(&self, tab: Tab) -> Result<(), Failure> {
-        let newest = |state: &State| state.tabs.iter().rposition(|tab| !tab.visited);
-        let index = match tab {
-            Tab::First => 0,
-            Tab::New => self.until(newest).await,
-        };
-        self.follower.state.send_modify(|state| {
-            state.current = index;
-            state.tabs[index].visited = true;
-        });
-        self.connection
-            .send(&self.session(), "Page.bringToFront", json!({}));
-        Ok(())
     }
 
     pub(crate) async fn screenshot(&self) -> Result<Vec<u8>, Failure> {

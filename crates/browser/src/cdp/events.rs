@@ -16,9 +16,6 @@ use crate::{RequestFilter, script};
 
 const WORLD: &str = "greenroom";
 
-/// Shorter values are settings such as `en` or `dark`, and masking them would only spoil the output.
-const SHORTEST_SECRET_COOKIE: usize = 8;
-
 pub(super) struct Follower {
     pub connection: Connection,
     pub state: watch::Sender<State>,
@@ -76,26 +73,6 @@ struct FrameOfContext {
     frame_id: String,
 }
 
-#[derive(Deserialize)]
-struct WireHeaders {
-    headers: CookieHeaders,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct CookieHeaders {
-    #[serde(alias = "Cookie")]
-    cookie: String,
-    /// One cookie to a line.
-    #[serde(
-        rename = "set-cookie",
-        alias = "Set-Cookie",
-        alias = "Set-cookie",
-        alias = "SET-COOKIE"
-    )]
-    set_cookie: String,
-}
-
 impl Listener for Follower {
     fn attached(&self, session: &str, target: &Target, parent: &str) {
         let is_tab = target.kind == "page";
@@ -136,8 +113,7 @@ impl Listener for Follower {
                 state.tabs.push(Tab {
                     id: target.target_id.clone(),
                     session: session.into(),
-                    opened: !is_first,
-                    visited: is_first || state.saving,
+                    popup: !is_first,
                     ..Tab::default()
                 });
             }
@@ -147,6 +123,8 @@ impl Listener for Follower {
     fn detached(&self, session: &str) {
         self.update(session, |tab| {
             tab.forget_worlds(|world| world.session == session);
+            // The frames inside a cross-site frame leave with it, and unannounced.
+            tab.loads.retain(|_, load| load.session != session);
             if tab.session == session {
                 tab.closed = true;
                 tab.loads.clear();
@@ -185,13 +163,6 @@ impl Listener for Follower {
 }
 
 impl Follower {
-    pub(super) fn keep_cookie_secret(&self, value: &str) {
-        let value = value.trim().trim_matches('"');
-        if value.len() >= SHORTEST_SECRET_COOKIE {
-            self.secrets.add(value);
-        }
-    }
-
     fn update(&self, session: &str, change: impl FnOnce(&mut Tab)) {
         self.state
             .send_if_modified(|state| state.tab_of(session).map(change).is_some());
@@ -200,19 +171,6 @@ impl Follower {
     fn report(&self, trouble: Diagnostic) {
         self.state
             .send_modify(|state| _ = state.trouble.get_or_insert(trouble.into()));
-    }
-
-    fn cookies_passed(&self, params: &str) {
-        let Some(WireHeaders { headers }) = read(params) else {
-            return;
-        };
-        let set = headers
-            .set_cookie
-            .lines()
-            .filter_map(|line| line.split(';').next());
-        for pair in headers.cookie.split(';').chain(set) {
-            self.keep_cookie_secret(pair.split_once('=').map_or(pair, |(_, value)| value));
-        }
     }
 
     fn request_began(&self, session: &str, event: Event) {
@@ -232,6 +190,7 @@ impl Follower {
             if is_page || !(self.open_requests)(&method, &url) {
                 tab.frame(&event.frame_id).loads_begun += 1;
                 let load = Load {
+                    session: session.into(),
                     frame: event.frame_id,
                     loader: event.loader_id,
                     method,
@@ -299,6 +258,7 @@ impl Follower {
             if is_top {
                 tab.arrivals += 1;
                 tab.crashed = false;
+                tab.origin.clone_from(&frame.security_origin);
                 tab.unreachable = frame.unreachable_url;
             }
         });
@@ -365,7 +325,7 @@ pub(super) fn crash() -> Diagnostic {
         .note("its renderer process died; it may have run out of memory")
 }
 
-fn read<T: DeserializeOwned>(params: &str) -> Option<T> {
+pub(super) fn read<T: DeserializeOwned>(params: &str) -> Option<T> {
     // Half of a surrogate pair is legal in a page but not in Rust, and must not make a dialog go unnoticed.
     (serde_json::from_str(params)
         .or_else(|_| serde_json::from_str(&params.replace("\\ud", "\\u0"))))

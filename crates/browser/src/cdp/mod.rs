@@ -1,13 +1,14 @@
 //! Chromium, over the DevTools protocol on a pipe, with flat sessions.
 
 mod connection;
+mod cookies;
 mod driver;
 mod events;
 mod input;
 mod navigation;
 mod process;
 mod state;
-mod storage;
+mod tabs;
 
 pub(crate) use driver::{Driver, Frame};
 pub(crate) use input::Input;

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use url::Url;
 
 use super::Driver;
-use super::storage::BLANK_PATH;
+use super::tabs::BLANK_PATH;
 use crate::Failure;
 
 pub(crate) enum Navigation<'a> {
@@ -55,7 +55,7 @@ impl Driver {
                 replaces
             }
             Navigation::Reload => {
-                if !self.state().tab().opened {
+                if !self.state().tab().shows_a_page() {
                     self.top()?;
                 }
                 self.command(&session, "Page.reload", json!({})).await?;

@@ -21,8 +21,6 @@ pub(super) struct State {
     /// A dialog or a crash that no step has reported yet.
     pub trouble: Option<Failure>,
     pub browser_died: bool,
-    /// While set, new tabs are for reading storage and no concern of the steps.
-    pub saving: bool,
 }
 
 #[derive(Default)]
@@ -30,8 +28,13 @@ pub(super) struct Tab {
     /// Also the id of its top frame.
     pub id: String,
     pub session: String,
+    /// The app opened it.
+    pub popup: bool,
+    /// A step has taken it to a page.
     pub opened: bool,
     pub visited: bool,
+    /// Of its top frame.
+    pub origin: String,
     pub closed: bool,
     pub crashed: bool,
     pub frames: HashMap<String, FrameState>,
@@ -62,6 +65,7 @@ pub(super) struct World {
 
 /// A document, script or style sheet in flight.
 pub(super) struct Load {
+    pub session: String,
     pub frame: String,
     pub loader: String,
     pub method: String,
@@ -85,12 +89,30 @@ impl State {
         &self.tabs[self.current]
     }
 
+    pub(super) fn top(&self, tab: usize) -> Frame {
+        let id = self.tabs[tab].id.clone();
+        Frame { tab, id }
+    }
+
+    pub(super) fn world(&self, frame: &Frame) -> Option<&World> {
+        self.tabs[frame.tab].world(&frame.id)
+    }
+
     pub(super) fn tab_of(&mut self, session: &str) -> Option<&mut Tab> {
         self.tabs.get_mut(*self.sessions.get(session)?)
     }
 }
 
 impl Tab {
+    pub(super) fn shows_a_page(&self) -> bool {
+        (self.popup || self.opened) && !self.closed
+    }
+
+    /// It has had a document, or has a blank one for its opener to write to.
+    pub(super) fn has_arrived(&self) -> bool {
+        self.arrivals > 0 || self.world(&self.id).is_some()
+    }
+
     pub(super) fn frame(&mut self, id: &str) -> &mut FrameState {
         self.frames.entry(id.into()).or_default()
     }
@@ -116,14 +138,14 @@ impl Tab {
 
     pub(super) fn in_flight(&self, loads: Loads<'_>) -> impl Iterator<Item = &Load> {
         self.loads.values().filter(move |load| match loads {
-            Loads::ScriptsOf(frame) => load.frame == frame.0 && !load.is_document,
+            Loads::ScriptsOf(frame) => load.frame == frame.id && !load.is_document,
             Loads::Since(since) => load.began >= since || load.frame == self.id,
         })
     }
 
     pub(super) fn load_count(&self, loads: Loads<'_>) -> u64 {
         let counted = self.frames.iter().filter(|(id, _)| match loads {
-            Loads::ScriptsOf(frame) => **id == frame.0,
+            Loads::ScriptsOf(frame) => **id == frame.id,
             Loads::Since(_) => true,
         });
         counted.map(|(_, frame)| frame.loads_begun).sum()

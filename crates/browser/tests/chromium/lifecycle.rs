@@ -1,9 +1,8 @@
 //! Browsers, contexts and tabs, in good times and bad.
 
 use std::process::Stdio;
-use std::time::Duration;
 
-use greenroom_browser::{Action, Browser, Check, ContextOptions, Launch, StorageState, Tab};
+use greenroom_browser::{Action, Browser, Check, Launch, Tab};
 use rustix::process::{Pid, Signal, getpgrp, kill_process_group};
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::net::TcpListener;
@@ -127,39 +126,6 @@ async fn a_context_closes_after_a_step_was_dropped_in_another_task() {
 }
 
 #[tokio::test]
-async fn state_is_restored_once_and_its_cookies_are_secrets() {
-    let mut page = visit("session.html").await;
-    page.click("Sign in").await;
-    page.context.settle(LONG).await.unwrap();
-    let saved = serde_json::to_value(page.context.storage_state().await.unwrap()).unwrap();
-    assert!(page.masks("from-the-server") && page.masks("from-a-script"));
-    assert_eq!(saved["origins"][0]["localStorage"][0]["value"], "admin");
-    let state: StorageState = serde_json::from_value(saved).unwrap();
-    let options = ContextOptions {
-        state: Some(&state),
-        ..Default::default()
-    };
-    page.renew(options, "session.html").await;
-    page.see("admin with script=from-a-script").await;
-    assert_says(
-        &said(page.context.go_back(LONG).await),
-        "no page to go back to",
-    );
-    page.click("Sign out").await;
-    page.context.reload(LONG).await.unwrap();
-    page.see("nobody with script").await;
-    page.renew(Default::default(), "session.html").await;
-    page.see("nobody with no cookie").await;
-}
-
-#[tokio::test]
-async fn a_cookie_is_a_secret_as_soon_as_it_is_sent() {
-    let page = visit("session.html").await;
-    page.click("Sign in").await;
-    eventually(async || page.masks("from-the-server")).await;
-}
-
-#[tokio::test]
 async fn a_browser_that_dies_or_never_starts_says_so() {
     let page = visit("failed.html").await;
     let scratch = page.scratch.path();
@@ -245,13 +211,4 @@ async fn groups_mentioning(text: &str) -> Vec<Pid> {
     lines
         .filter_map(|line| Pid::from_raw(line.split_whitespace().next()?.parse().ok()?))
         .collect()
-}
-
-async fn eventually(holds: impl AsyncFn() -> bool) {
-    let held = async {
-        while !holds().await {
-            sleep(Duration::from_millis(20)).await;
-        }
-    };
-    timeout(LONG, held).await.unwrap();
 }

@@ -5,5 +5,6 @@ mod lifecycle;
 mod pointer;
 mod settling;
 mod site;
+mod storage;
 mod typing;
 mod visit;

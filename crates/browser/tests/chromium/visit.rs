@@ -8,6 +8,7 @@ use greenroom_browser::{
 };
 use greenroom_core::redact::Secrets;
 use tempfile::TempDir;
+use tokio::time::{sleep, timeout};
 use url::Url;
 
 /// For what should succeed, however loaded the machine is.
@@ -26,22 +27,30 @@ pub(crate) struct Visit {
 pub(crate) fn launch(scratch: &Path) -> Launch {
     Launch {
         executable: std::env::var_os("GREENROOM_CHROMIUM").map(Into::into),
-        headed: false,
         sandbox: false,
         scratch: scratch.into(),
-        secrets: Secrets::default(),
+        ..Launch::default()
     }
 }
 
 pub(crate) async fn visit(page: &str) -> Visit {
+    visit_with(ContextOptions::default(), page).await
+}
+
+pub(crate) async fn visit_with(options: ContextOptions<'_>, page: &str) -> Visit {
+    visit_in(|launch| launch, options, page).await
+}
+
+pub(crate) async fn visit_in(
+    change: impl FnOnce(Launch) -> Launch,
+    options: ContextOptions<'_>,
+    page: &str,
+) -> Visit {
     let scratch = tempfile::tempdir().unwrap();
-    let launch = launch(scratch.path());
+    let launch = change(launch(scratch.path()));
     let secrets = launch.secrets.clone();
     let browser = Browser::launch(launch).await.unwrap();
-    let context = browser
-        .new_context(ContextOptions::default())
-        .await
-        .unwrap();
+    let context = browser.new_context(options).await.unwrap();
     let port = crate::site::serve().await;
     let visit = Visit {
         context,
@@ -107,8 +116,25 @@ impl Visit {
     }
 }
 
+/// Runs one of `tests/node`, and gives what it printed.
+pub(crate) async fn node(script: &str, arguments: &[&str]) -> String {
+    let output = tokio::process::Command::new("node")
+        .arg(format!(
+            "{}/tests/node/{script}",
+            env!("CARGO_MANIFEST_DIR")
+        ))
+        .args(arguments)
+        .kill_on_drop(true)
+        .output()
+        .await
+        .unwrap();
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success(), "{complaint}");
+    String::from_utf8(output.stdout).unwrap().trim().into()
+}
+
 /// The failure's message and notes, a line each.
-pub(crate) fn said(result: Result<(), Failure>) -> String {
+pub(crate) fn said<T: std::fmt::Debug>(result: Result<T, Failure>) -> String {
     let diagnostic = result.expect_err("the step passed").diagnostic;
     [vec![diagnostic.message], diagnostic.notes]
         .concat()
@@ -143,4 +169,13 @@ pub(crate) fn inside(element: Element, outer: Element) -> Element {
         within: Some(Box::new(outer)),
         ..element
     }
+}
+
+pub(crate) async fn eventually(holds: impl AsyncFn() -> bool) {
+    let held = async {
+        while !holds().await {
+            sleep(Duration::from_millis(20)).await;
+        }
+    };
+    timeout(LONG, held).await.unwrap();
 }

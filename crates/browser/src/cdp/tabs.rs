@@ -1,0 +1,125 @@
+//! Opening, choosing and closing tabs, and blank pages at any origin.
+
+use serde_json::{Value, json};
+
+use super::connection::ROOT;
+use super::driver::text;
+use super::state::State;
+use super::{Driver, Frame};
+use crate::{Failure, Tab};
+
+/// A page at this path is answered here and not by the app.
+pub(super) const BLANK_PATH: &str = "/.greenroom-blank";
+
+/// A tab that is no concern of the steps, closed when dropped.
+pub(crate) struct SideTab<'a> {
+    driver: &'a Driver,
+    pub index: usize,
+}
+
+impl Driver {
+    /// Gives the new tab's place in the list.
+    pub(super) async fn open_tab(&self) -> Result<usize, Failure> {
+        let blank = json!({ "url": "about:blank", "browserContextId": self.context });
+        let created: Value = self
+            .connection
+            .call(ROOT, "Target.createTarget", blank)
+            .await?;
+        let id = text(&created["targetId"]);
+        let index = self
+            .until(|state| state.tabs.iter().position(|tab| tab.id == id))
+            .await;
+        self.follower
+            .state
+            .send_modify(|state| state.tabs[index].popup = false);
+        // A navigation would overtake the commands that set the tab up. This is answered after them.
+        let session = self.session_of(index);
+        self.command(&session, "Runtime.runIfWaitingForDebugger", json!({}))
+            .await?;
+        Ok(index)
+    }
+
+    pub(crate) async fn side_tab(&self) -> Result<SideTab<'_>, Failure> {
+        let index = self.open_tab().await?;
+        let bypass = json!({ "bypass": true });
+        self.connection.send(
+            &self.session_of(index),
+            "Network.setBypassServiceWorker",
+            bypass,
+        );
+        Ok(SideTab {
+            driver: self,
+            index,
+        })
+    }
+
+    /// Takes a tab to a page that has this origin, and in which nothing of the app runs.
+    pub(crate) async fn blank_page(&self, tab: usize, origin: &str) -> Result<Frame, Failure> {
+        let session = self.session_of(tab);
+        let documents = self.state().tabs[tab].documents;
+        let url = format!("{}{BLANK_PATH}", origin.trim_end_matches('/'));
+        self.connection.send(&session, "Fetch.enable", json!({}));
+        let gone = self.go(&session, &url).await;
+        self.connection.send(&session, "Fetch.disable", json!({}));
+        gone?;
+        let arrived = |state: &State| {
+            let top = state.top(tab);
+            (state.tabs[tab].documents > documents && state.world(&top).is_some()).then_some(top)
+        };
+        Ok(self.until(arrived).await)
+    }
+
+    pub(crate) async fn switch_to(&self, tab: Tab) -> Result<(), Failure> {
+        // One that has no document yet may turn out to be a download, and a navigation would overtake its set-up.
+        let newest = |state: &State| {
+            (state.tabs.iter()).rposition(|tab| tab.popup && !tab.visited && tab.has_arrived())
+        };
+        let index = match tab {
+            Tab::First => 0,
+            Tab::New => self.until(newest).await,
+        };
+        self.follower.state.send_modify(|state| {
+            state.current = index;
+            state.tabs[index].visited = true;
+        });
+        self.connection
+            .send(&self.session(), "Page.bringToFront", json!({}));
+        Ok(())
+    }
+
+    pub(crate) fn current_tab(&self) -> usize {
+        self.state().current
+    }
+
+    /// The tabs that show a page, the current one first.
+    pub(crate) fn open_tabs(&self) -> Vec<usize> {
+        let state = self.state();
+        let mut open: Vec<_> = (0..state.tabs.len())
+            .filter(|&tab| state.tabs[tab].shows_a_page())
+            .collect();
+        open.sort_by_key(|&tab| tab != state.current);
+        open
+    }
+
+    /// Those that documents have had, each with a tab's own document that has it now, if there is one.
+    pub(crate) fn origins(&self) -> Vec<(String, Option<Frame>)> {
+        let open = self.open_tabs();
+        let state = self.state();
+        let showing = |origin: &String| {
+            let tab = open.iter().find(|&&tab| state.tabs[tab].origin == *origin);
+            (origin.clone(), tab.map(|&tab| state.top(tab)))
+        };
+        state.origins.iter().map(showing).collect()
+    }
+
+    pub(super) fn session_of(&self, tab: usize) -> String {
+        self.state().tabs[tab].session.clone()
+    }
+}
+
+impl Drop for SideTab<'_> {
+    fn drop(&mut self) {
+        let target = json!({ "targetId": self.driver.state().tabs[self.index].id });
+        (self.driver.connection).send(ROOT, "Target.closeTarget", target);
+    }
+}
