@@ -15,6 +15,7 @@ use super::folders::cannot_write;
 use super::schedule::Ending;
 use super::sessions::Session;
 use super::stage::command;
+use crate::config::Lane;
 use crate::files;
 use crate::plan::{CommandSuite, miscount};
 
@@ -48,7 +49,10 @@ pub(super) async fn run(
     let mut values = stage.values();
     let _state_files = hand_over_sign_ins(stage, planned, &mut values).await?;
     let mut command = command(script, &suite.cwd, &suite.env, &values)?;
-    command.env.splice(..0, addresses(stage, &values));
+    command.env.splice(
+        ..0,
+        addresses(stage, &values).filter(|_| suite.lane != Lane::Integration),
+    );
     command.timeout = suite.timeout.map(|timeout| timeout.0);
     command.log = Some(format!("suite-{name}"));
 
@@ -89,7 +93,15 @@ pub(super) async fn run(
     for (path, _) in fresh {
         match import(stage, name, &path, next, started) {
             Ok(imported) => events.extend(imported),
-            Err(problem) => return Ok(fail(with_output(problem, &output))),
+            Err(problem) => events.push(Event {
+                at: SystemTime::now(),
+                kind: Kind::Problem(problem),
+            }),
+        }
+    }
+    for event in &mut events {
+        if let Kind::Problem(problem) = &mut event.kind {
+            *problem = with_output(problem.clone(), &output);
         }
     }
     let run = Run::from_events(&events);
@@ -116,11 +128,14 @@ fn judge(
         .max();
     let problem = match (ending, output.success()) {
         (None, _) => format!("the report of the suite `{name}` is empty: it has no tests"),
-        (Some(Ending::Failed), true) => {
+        (Some(Ending::Failed), true) if run.problems.is_empty() => {
             format!("the suite `{name}` exited with status 0, but its report has failures")
         }
         (Some(ending), false) if ending != Ending::Failed => {
-            format!("the suite `{name}` failed, but its report has no failure")
+            format!(
+                "the suite `{name}` {}, but its report has no failure",
+                output.exit
+            )
         }
         (Some(ending), _) => {
             return miscount(stage.project, (name, suite), run.cases.len()).map_or(Ok(ending), Err);

@@ -114,6 +114,11 @@ impl<'s> Dispatcher<'s> {
                     Key::of_suite(suite.name),
                     ending.unwrap_or(Ok(Ending::NotRun)),
                 );
+            } else {
+                stage.events.emit(Kind::Notice(format!(
+                    "The suite {} was not run.",
+                    suite.name
+                )));
             }
         }
     }
