@@ -1,14 +1,20 @@
 //! Services and jobs, run by the real binary.
 
+mod builds;
+mod compose;
+mod databases;
+mod held;
 mod jobs;
+mod kills;
 mod ports;
 mod readiness;
+mod reset;
 mod teardown;
 
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 
-use greenroom_testkit::{Project, eventually, is_alive};
+use greenroom_testkit::{Project, built, eventually, is_alive};
 
 /// A step that lasts until the test writes the file `go`.
 const HOLD: &str = "touch running; until [ -e go ]; do sleep 0.02; done";
@@ -19,6 +25,18 @@ fn project(config: &str, step: &str) -> Project {
         .config(config)
         .file("server.py", include_str!("server.py"))
         .feature(&format!("Scenario: it works\n  When I run \"{step}\""))
+}
+
+/// Runs a shell command in the project, with the binary as `$0`, and gives its output when that has ended.
+#[track_caller]
+fn sh(project: &Project, script: &str) -> String {
+    let mut sh = std::process::Command::new("sh");
+    sh.args(["-ec", script]).arg(built("greenroom"));
+    // A hook that runs the tests would lend them its own repository.
+    sh.env_remove("GIT_DIR").env_remove("GIT_INDEX_FILE");
+    let output = sh.current_dir(project.path("")).output().unwrap();
+    assert!(output.status.success(), "{script}: {output:?}");
+    String::from_utf8_lossy(&output.stdout).into_owned()
 }
 
 fn wait_for(project: &Project, file: &str) {

@@ -1,6 +1,6 @@
 //! An open port proves nothing.
 
-use crate::{project, stub, wait_for};
+use crate::{HOLD, project, stub, wait_for};
 
 fn ours() -> String {
     format!("(pid {})", std::process::id())
@@ -86,4 +86,60 @@ fn a_probe_of_a_port_that_the_service_is_never_told_is_refused() {
         .run(["test"])
         .exits(3)
         .says("pass it `{{web.port}}`");
+}
+
+#[test]
+fn a_variable_switches_a_service_to_someone_elses() {
+    let config = "jobs.db = { command = 'echo postgres | tee started' }
+        [services.api]
+        command = 'python3 server.py {{api.port}}'
+        env = { DB = '{{jobs.db.output}}' }
+        needs = ['db']
+        stop = 'touch stopped'
+        url_env = 'API_URL'
+        ready = { command = 'test -e started' }
+        fingerprint = { command = 'echo {{api.url}} > asked' }
+        [suites.api]
+        features = ['features']
+        needs = ['api']";
+    let theirs = format!("http://127.0.0.1:{}", stub(0, 200, ""));
+    let project = project(config, "true").env("API_URL", &theirs);
+    project.run(["test"]).exits(0).says("since API_URL is set");
+    assert_eq!(project.read("asked").trim(), theirs);
+    assert!(!project.has("started") && !project.has("stopped"));
+
+    let project = project.env("API_URL", "");
+    project.run(["test"]).exits(0);
+    assert_ne!(project.read("asked").trim(), theirs);
+    assert!(project.has("started") && project.has("stopped"));
+}
+
+#[test]
+fn nothing_that_changes_data_may_need_an_unproven_outside_service() {
+    let api = "services.api = { command = 'sleep 999', url_env = 'API_URL' }";
+    let theirs = format!("http://127.0.0.1:{}", stub(0, 200, ""));
+    for table in ["jobs.migrate", "seeds.smoke", "reset"] {
+        let config = format!("{api}\n{table} = {{ command = 'touch ran', needs = ['api'] }}");
+        let project = project(&config, "true").env("API_URL", &theirs);
+        project
+            .run(["test"])
+            .exits(2)
+            .says("give `api` a `fingerprint`");
+        assert!(!project.has("ran"));
+    }
+}
+
+#[test]
+fn another_checkouts_server_on_the_port_is_named() {
+    let server = "services.cache.command = 'echo $$ > pid; exec redis-server --bind 127.0.0.1 --port {{cache.port}} --save \"\"'";
+    let first = project(server, &format!("echo {{{{cache.port}}}} > port; {HOLD}"));
+    let _running = first.start(["test"]);
+    wait_for(&first, "running");
+    let config = format!("{server}\nservices.cache.port = {}", first.read("port"));
+    let holder = format!("(pid {})", first.read("pid").trim());
+    project(&config, "true")
+        .run(["test"])
+        .exits(3)
+        .says("taken by redis")
+        .says(&holder);
 }

@@ -90,6 +90,12 @@ impl Unit {
         true
     }
 
+    /// The value of its `url_env`, if that made it someone else's.
+    pub(crate) fn switched_to(&self) -> Option<&str> {
+        self.keys.url_env.as_ref()?;
+        self.keys.url.as_ref()?.literal()
+    }
+
     pub(crate) fn globs(&self) -> Option<(&Globs, &Globs)> {
         self.inputs.as_ref().zip(self.outputs.as_ref())
     }
@@ -153,6 +159,11 @@ impl Unit {
 
     pub(crate) fn url_name(&self) -> String {
         format!("{}.url", self.name)
+    }
+
+    /// No placeholder: under this name, the values tell an attached process of [`Self::switched_to`].
+    pub(crate) fn switch_name(&self) -> String {
+        format!("{}.url_env", self.name)
     }
 
     pub(crate) fn output_name(&self) -> String {

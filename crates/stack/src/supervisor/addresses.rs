@@ -31,6 +31,7 @@ impl Addresses {
             if !unit.is_job && !unit.is_outside() && unit.keys.port.is_none() {
                 publish(unit, &Address::local(claims.choose()?), values);
             }
+            values.extend(unit.switched_to().map(|url| (unit.switch_name(), url)));
             for name in unit.extra_port_names() {
                 values.insert(name, claims.choose()?);
             }

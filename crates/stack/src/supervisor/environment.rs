@@ -85,3 +85,42 @@ fn exempt_loopback(env: &mut Variables) {
     };
     env.extend(SPELLINGS.map(|name| (name.to_owned(), list.clone())));
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use greenroom_core::event::Emitter;
+    use greenroom_core::{Source, Values};
+
+    use super::*;
+    use crate::scratch::Scratch;
+    use crate::{Graph, Settings};
+
+    #[test]
+    fn overrides_win_over_the_projects_variables_and_lose_to_a_units_own() {
+        let scratch = Scratch::with("");
+        let jobs = toml::from_str("a = { command = 'x', env = { OWN = 'job' } }").unwrap();
+        let source = Arc::new(Source::new("greenroom.toml", ""));
+        let graph = Graph::new(IndexMap::new(), jobs, source, &Values::default()).unwrap();
+        let settings = Settings {
+            root: scratch.root.clone(),
+            logs: scratch.root.join("logs"),
+            shown_logs: String::new(),
+            stamps: scratch.root.join("stamps"),
+            force_build: false,
+            env: toml::from_str("OWN = 'project'\nBOTH = 'project'\nONE = 'project'").unwrap(),
+            overrides: toml::from_str("OWN = 'mock'\nBOTH = 'mock'").unwrap(),
+            values: Values::default(),
+            events: Emitter::new(drop),
+        };
+        let supervisor = Supervisor::new(Arc::new(graph), settings).unwrap();
+        let seen = |at, extra: &[(String, String)]| {
+            let env = supervisor.environment(at, extra).unwrap();
+            ["OWN", "BOTH", "ONE"].map(|name| env[name].clone())
+        };
+        assert_eq!(seen(Some(0), &[]), ["job", "mock", "project"]);
+        let own = [("OWN".into(), "command".into())];
+        assert_eq!(seen(None, &own), ["command", "mock", "project"]);
+    }
+}

@@ -27,10 +27,27 @@ impl Supervisor {
         units: impl IntoIterator<Item = usize>,
     ) -> Result<(), Diagnostic> {
         let looks = units.into_iter().map(|at| async move {
+            self.require_same_url_env(at)?;
             self.require_signs_of_life(at).await?;
             self.require_fingerprint(at).await
         });
         try_join_all(looks).await.map(drop)
+    }
+
+    /// The graph follows this process's variables, and the values are the holder's.
+    fn require_same_url_env(&self, at: usize) -> Result<(), Diagnostic> {
+        let unit = self.graph.unit(at);
+        let values = self.shared_values();
+        let held = values.get(&unit.switch_name()).and_then(|url| url.as_str());
+        match &unit.keys.url_env {
+            Some(variable) if held != unit.switched_to() => {
+                let name = variable.get_ref();
+                let message =
+                    format!("the variable {name} has changed since the stack was prepared");
+                Err(self.graph.error(&variable.span(), message))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Before a fingerprint too, whose command may keep trying for long.

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use greenroom_core::template::Script;
 use regex::Regex;
+use rustix::net::RecvFlags;
 use rustix::process::{Pid, Signal, WaitOptions, WaitStatus};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Lines};
 use tokio::net::UnixStream;
@@ -44,9 +45,19 @@ pub(super) fn run() -> io::Result<()> {
         ] {
             _ = unix::signal(kind)?;
         }
-        Guard::new().await?.live().await;
+        let guard = Guard::new().await?;
+        // Otherwise the command and its `stop` could race with the next run, which has not seen us.
+        if !has_hung_up() {
+            guard.live().await;
+        }
         Ok(())
     })
+}
+
+/// Whether Greenroom is gone already.
+fn has_hung_up() -> bool {
+    let peeked = rustix::net::recv(io::stdin(), &mut [0], RecvFlags::PEEK | RecvFlags::DONTWAIT);
+    matches!(peeked, Ok((0, _)))
 }
 
 struct Guard {
