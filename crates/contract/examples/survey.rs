@@ -46,7 +46,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     clean
         .iter()
         .for_each(|example| drop(example.check(&contract)));
-    let each = started.elapsed().checked_div(clean.len().try_into()?);
+    let each = started.elapsed().div_f64(clean.len().max(1) as f64);
     let bytes: usize = clean.iter().map(|example| example.body.len()).sum();
     println!(
         "each of {} valid exchanges, {bytes} bytes in all: {each:.1?}",

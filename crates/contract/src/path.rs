@@ -51,6 +51,12 @@ impl Template {
         self.0.len() == pattern.len() && self.0.iter().zip(pattern).all(meets)
     }
 
+    /// How many segments this and a pattern spell alike.
+    pub(crate) fn agreement(&self, pattern: &[Cow<str>]) -> usize {
+        let pairs = self.0.iter().zip(pattern);
+        pairs.filter(|(own, other)| own.start == **other).count()
+    }
+
     /// Of the templates that a path fits, the greatest is meant: from the left, the one with more literal text.
     pub(crate) fn precision(&self) -> Vec<usize> {
         let literal = |segment: &Segment| {

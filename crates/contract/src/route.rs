@@ -96,15 +96,16 @@ impl Routes {
         })
     }
 
-    /// The operations that a stub stands in for. `/pets/*` is `/pets/{id}` if there is one, and else all that it meets.
+    /// The operations that a stub stands in for. `/pets/*` is `/pets/{id}` if there is one, and else all like it.
     pub(crate) fn stubbed(&self, method: &str, pattern: &[Cow<str>]) -> Vec<&Route> {
-        match self.find(method, pattern) {
-            Some(route) => vec![route],
-            None => {
-                let meets = |route: &&Route| route.is(method) && route.template.meets(pattern);
-                self.all.iter().filter(meets).collect()
-            }
+        if let Some(route) = self.find(method, pattern) {
+            return vec![route];
         }
+        let meets = |route: &&Route| route.is(method) && route.template.meets(pattern);
+        let met = self.all.iter().filter(meets);
+        let agreement = |route: &Route| route.template.agreement(pattern);
+        let most = met.clone().map(agreement).max();
+        met.filter(|route| Some(agreement(route)) == most).collect()
     }
 
     /// The operation that a call which fits none was most likely meant to be.

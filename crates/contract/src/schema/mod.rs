@@ -3,6 +3,7 @@
 mod discriminator;
 mod explain;
 mod formats;
+mod pattern;
 mod shape;
 mod translate;
 mod wording;

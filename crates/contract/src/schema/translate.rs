@@ -11,8 +11,32 @@ use jsonschema::paths::Location;
 use serde_json::{Map, Value, json};
 
 use super::discriminator::Discriminator;
-use super::{Direction, Shape, formats};
+use super::{Direction, Shape, formats, pattern};
 use crate::document::{Identity, Node, Version};
+
+/// Keywords that hold no schema, and mean the same to the validator.
+const PLAIN: [&str; 20] = [
+    "type",
+    "enum",
+    "const",
+    "format",
+    "minLength",
+    "maxLength",
+    "multipleOf",
+    "minimum",
+    "maximum",
+    "exclusiveMinimum",
+    "exclusiveMaximum",
+    "minItems",
+    "maxItems",
+    "uniqueItems",
+    "minContains",
+    "maxContains",
+    "required",
+    "dependentRequired",
+    "minProperties",
+    "maxProperties",
+];
 
 pub(super) struct Bundle<'d> {
     pub(super) schema: Value,
@@ -152,7 +176,13 @@ impl<'d> Translator<'d> {
             | "not"
             | "if" => self.schema(node, none)?,
             "properties" => self.properties(node)?,
-            "patternProperties" => self.map(node, none)?,
+            "patternProperties" => match self.map(node, none)? {
+                Value::Object(all) => all
+                    .into_iter()
+                    .map(|(key, it)| (pattern::strict(&key), it))
+                    .collect(),
+                misshapen => misshapen,
+            },
             "dependentSchemas" | "dependencies" => self.map(node, waived)?,
             "required" if node.value.is_array() => {
                 let names: IndexSet<_> = node.items().map(|it| it.value).collect();
@@ -168,12 +198,8 @@ impl<'d> Translator<'d> {
             "minLength" | "maxLength" | "pattern" if schema.text("format") == Some("binary") => {
                 return Ok(None);
             }
-            "type" | "enum" | "const" | "format" | "pattern" | "minLength" | "maxLength"
-            | "multipleOf" | "minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum"
-            | "minItems" | "maxItems" | "uniqueItems" | "minContains" | "maxContains"
-            | "required" | "dependentRequired" | "minProperties" | "maxProperties" => {
-                node.value.clone()
-            }
+            "pattern" => node.value.as_str().map(pattern::strict).into(),
+            _ if PLAIN.contains(&keyword) => node.value.clone(),
             _ => return Ok(None),
         };
         Ok(Some((keyword, value)))

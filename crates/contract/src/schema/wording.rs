@@ -42,8 +42,8 @@ impl<'d, 'e> Broken<'d, 'e> {
     pub(super) fn said(&self) -> Vec<Said> {
         let expected = match self.error.kind() {
             Kind::Required { property } => return vec![self.missing(property)],
-            Kind::AdditionalProperties { unexpected }
-            | Kind::UnevaluatedProperties { unexpected } => {
+            Kind::UnevaluatedProperties { unexpected } => return self.unevaluated(unexpected),
+            Kind::AdditionalProperties { unexpected } => {
                 return unexpected.iter().map(|it| self.undeclared(it)).collect();
             }
             Kind::FalseSchema if Shape::certain([self.rule]).flag("writeOnly") => {
@@ -54,7 +54,10 @@ impl<'d, 'e> Broken<'d, 'e> {
             Kind::Enum { options } => either(options.as_array().into_iter().flatten()),
             Kind::Constant { expected_value } => expected_value.to_string(),
             Kind::Format { format } => format!("the format `{format}`"),
-            Kind::Pattern { pattern } => format!("a match of /{pattern}/"),
+            Kind::Pattern { pattern } => format!(
+                "a match of /{}/",
+                self.rule.value.as_str().unwrap_or(pattern)
+            ),
             Kind::Minimum { limit } => format!("at least {limit}"),
             Kind::Maximum { limit } => format!("at most {limit}"),
             Kind::ExclusiveMinimum { limit } => format!("more than {limit}"),
@@ -131,9 +134,7 @@ impl<'d, 'e> Broken<'d, 'e> {
 
     fn undeclared(&self, name: &str) -> Said {
         let shape = Shape::certain([self.schema]);
-        let note = if self.around().any(|it| it.declares(name))
-            && self.rule_is("additionalProperties")
-        {
+        let note = if self.around().any(|it| it.declares(name)) {
             Some(format!(
                 "`{name}` is declared in another part of this schema, but `additionalProperties: false` \
                  sees only the `properties` beside it, not those across `allOf` or `$ref`\n\
@@ -150,8 +151,21 @@ impl<'d, 'e> Broken<'d, 'e> {
         }
     }
 
-    fn rule_is(&self, keyword: &str) -> bool {
-        self.error.kind().keyword() == keyword
+    /// A branch that fails disowns all its properties, which is one fault and not many.
+    fn unevaluated(&self, names: &[String]) -> Vec<Said> {
+        let shape = Shape::of([self.schema]);
+        let (disowned, unknown): (Vec<_>, Vec<_>) = names.iter().partition(|it| shape.declares(it));
+        let disowned = (!disowned.is_empty()).then(|| {
+            let names = either(disowned.iter().map(|name| format!("`{name}`")));
+            plainly(format!(
+                "no part of the schema that fits the value declares {names}"
+            ))
+        });
+        unknown
+            .into_iter()
+            .map(|it| self.undeclared(it))
+            .chain(disowned)
+            .collect()
     }
 
     fn ambiguous(&self, branches: &[Vec<ValidationError>]) -> Said {
