@@ -157,7 +157,12 @@ function followFetch() {
   wrap(window, 'fetch', (call, [input, options]) => {
     const given = input instanceof Request ? input : { method: 'GET', url: input };
     const work = beginRequest(String(options?.method ?? given.method), given.url);
-    return follow(work, call(), (response) => owners.set(response, bodyOf(work, response.headers.get('content-type'))));
+    return follow(work, call(), (response) => {
+      const body = bodyOf(work, response.headers.get('content-type'));
+      owners.set(response, body);
+      // An error's body is evidence, and the browser has none to give until something has read it.
+      if (response.status >= 400 && body === work) response.clone().arrayBuffer().catch(() => {});
+    });
   });
   /** @type {Parameters<typeof wrap>[2]} */
   const handOn = (call, _, self) => {

@@ -1,6 +1,5 @@
 //! One user's tabs, cookies and storage. Every step acts on its current tab.
 
-use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::time::Duration;
 
@@ -12,14 +11,13 @@ use url::Url;
 
 use crate::cdp::{self, Navigation};
 use crate::step::Step;
-use crate::{Action, Check, Chord, Cookie, Element, Failure, StorageState};
+use crate::{
+    Action, Check, Chord, Cookie, Element, Failure, Interceptor, RequestFilter, StorageState,
+};
 
 /// For work that waits on the browser alone, never on the app.
 const CHORE_LIMIT: Duration = Duration::from_secs(30);
 const SCREENSHOT_LIMIT: Duration = Duration::from_secs(5);
-
-/// Says yes or no to a request, given its method and its whole URL.
-pub type RequestFilter = Arc<dyn Fn(&str, &str) -> bool + Send + Sync>;
 
 #[derive(Clone, Default)]
 pub struct ContextOptions<'a> {
@@ -27,6 +25,10 @@ pub struct ContextOptions<'a> {
     pub state: Option<&'a StorageState>,
     /// Requests that nothing waits for.
     pub open_requests: Option<RequestFilter>,
+    /// The API requests of which both bodies are kept. Without it, only short requests and error replies have theirs.
+    pub bodies: Option<RequestFilter>,
+    /// Asked about every API request, and every page load that is not a GET.
+    pub intercept: Option<Interceptor>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -40,9 +42,19 @@ pub enum Tab {
 pub struct Context {
     pub(crate) driver: cdp::Driver,
     pub(crate) secrets: Secrets,
-    pub(crate) open_requests: RequestFilter,
     /// When the last action began, in milliseconds since 1970.
     pub(crate) acted_at: AtomicU64,
+}
+
+impl ContextOptions<'_> {
+    fn without_state(self) -> ContextOptions<'static> {
+        ContextOptions {
+            state: None,
+            open_requests: self.open_requests,
+            bodies: self.bodies,
+            intercept: self.intercept,
+        }
+    }
 }
 
 impl Context {
@@ -51,10 +63,11 @@ impl Context {
         options: ContextOptions<'_>,
         secrets: Secrets,
     ) -> Result<Self, Failure> {
-        let open_requests = (options.open_requests).unwrap_or_else(|| Arc::new(|_, _| false));
+        let state = options.state;
+        let options = options.without_state();
         let driver = chore("open a tab", CHORE_LIMIT, async {
-            let driver = cdp::Driver::new(engine, secrets.clone(), open_requests.clone()).await?;
-            if let Some(state) = options.state {
+            let driver = cdp::Driver::new(engine, secrets.clone(), options).await?;
+            if let Some(state) = state {
                 state.restore(&driver).await?;
             }
             Ok(driver)
@@ -62,7 +75,6 @@ impl Context {
         Ok(Self {
             driver: driver.await?,
             secrets,
-            open_requests,
             acted_at: AtomicU64::new(0),
         })
     }

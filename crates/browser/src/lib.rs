@@ -9,6 +9,7 @@ mod browser;
 mod cdp;
 mod check;
 mod chord;
+mod console;
 mod context;
 mod discover;
 mod element;
@@ -19,12 +20,17 @@ mod script;
 mod settle;
 mod step;
 mod storage;
+mod traffic;
 
 pub use action::Action;
 pub use browser::{Browser, Launch};
 pub use check::{Check, State};
 pub use chord::Chord;
-pub use context::{Context, ContextOptions, RequestFilter, Tab};
+pub use console::{ConsoleEntry, ConsoleLevel, PageError};
+pub use context::{Context, ContextOptions, Tab};
 pub use element::{Element, Kind, Name, Ordinal, Pattern};
 pub use failure::Failure;
 pub use storage::{Cookie, OriginStorage, StorageItem, StorageState};
+pub use traffic::{
+    Exchange, Intercept, Interceptor, Request, RequestFilter, RequestKind, Response,
+};

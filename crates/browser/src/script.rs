@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 use crate::obstacle::Obstacle;
 use crate::{Action, Check, Element};
 
+/// Stands for the scripts that run beside the app, in its stack traces.
+pub(crate) const OWN_URL: &str = "greenroom:page";
+
 /// Runs in a world of its own, where the app can neither see nor disturb it. Defines `greenroom`.
 pub(crate) static ISOLATED: LazyLock<String> = LazyLock::new(|| {
     join(&[
@@ -31,7 +34,7 @@ pub(crate) static ISOLATED: LazyLock<String> = LazyLock::new(|| {
 
 /// Runs beside the app, to follow its timers and requests.
 pub(crate) static ACTIVITY: LazyLock<String> =
-    LazyLock::new(|| join(&[include_str!("../page/activity.js")]));
+    LazyLock::new(|| beside_the_app(include_str!("../page/activity.js")));
 
 /// An expression for the `storage` of `page/storage.js`.
 pub(crate) static STORAGE: LazyLock<String> = LazyLock::new(|| {
@@ -41,6 +44,10 @@ pub(crate) static STORAGE: LazyLock<String> = LazyLock::new(|| {
         "return storage;",
     ])
 });
+
+fn beside_the_app(module: &str) -> String {
+    format!("{}\n//# sourceURL={OWN_URL}", join(&[module]))
+}
 
 /// Puts ES modules in one scope. They import by name, on one line, and no two declare the same name.
 fn join(modules: &[&str]) -> String {

@@ -5,6 +5,9 @@
 
 use std::collections::HashMap;
 use std::sync::atomic::Ordering;
+use std::time::{Duration, UNIX_EPOCH};
+
+use tokio::time::timeout;
 
 use crate::Failure;
 use crate::cdp::{Frame, Loads};
@@ -12,7 +15,24 @@ use crate::obstacle::Obstacle;
 use crate::script::Question;
 use crate::step::{Attempt, Setback, Step};
 
+/// A write that takes longer is a job, which a scenario may well mean to walk away from.
+const WRITE_LIMIT: Duration = Duration::from_secs(5);
+
 impl Step<'_> {
+    /// Leaving a page cancels its requests, and a person is never quick enough to cancel their own "Save".
+    pub(crate) async fn let_writes_finish(&self) {
+        let since = Duration::from_millis(self.context.acted_at.load(Ordering::Relaxed));
+        let finished = async {
+            while self.context.writes_answered(UNIX_EPOCH + since).await {
+                // Nothing began so late, so this only gives the app its turn with the reply.
+                if let Ok(frame) = self.driver.top() {
+                    let _ = self.frame_settled(&frame, u64::MAX).await;
+                }
+            }
+        };
+        let _ = timeout(WRITE_LIMIT.min(self.left() / 2), finished).await;
+    }
+
     pub(crate) async fn settle(&self) -> Result<(), Failure> {
         self.retry("the page has not settled", || self.settled())
             .await
@@ -54,7 +74,7 @@ impl Step<'_> {
             let known = verdicts.len();
             requests.retain(|request| {
                 let (method, url) = request.split_once(' ').unwrap_or_default();
-                let open = (self.context.open_requests)(method, url);
+                let open = self.driver.may_stay_open(method, url);
                 verdicts.insert(request.clone(), open);
                 !open
             });

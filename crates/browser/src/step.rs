@@ -182,6 +182,7 @@ impl<'a> Step<'a> {
     }
 
     pub(crate) async fn navigate(&self, to: Navigation<'_>) -> Result<(), Failure> {
+        self.let_writes_finish().await;
         self.begin_action();
         let arrived = self.within(self.driver.navigate(to)).await;
         arrived.unwrap_or_else(|| Err(self.hang()))?;

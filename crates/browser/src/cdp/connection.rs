@@ -228,7 +228,6 @@ impl Connection {
             .by_context
             .get(&target.browser_context_id)
             .cloned();
-        let listener = listener.filter(|_| matches!(target.kind.as_str(), "page" | "iframe"));
         if let Some(listener) = &listener {
             self.routes()
                 .by_session

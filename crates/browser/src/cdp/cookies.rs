@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::Driver;
 use super::connection::ROOT;
-use super::events::{Follower, read};
+use super::events::Follower;
 use crate::{Cookie, Failure};
 
 #[derive(Deserialize)]
@@ -14,7 +14,7 @@ struct Jar {
 }
 
 #[derive(Deserialize)]
-struct WireHeaders {
+pub(super) struct WireHeaders {
     headers: CookieHeaders,
 }
 
@@ -72,10 +72,7 @@ impl Driver {
 }
 
 impl Follower {
-    pub(super) fn cookies_passed(&self, params: &str) {
-        let Some(WireHeaders { headers }) = read(params) else {
-            return;
-        };
+    pub(super) fn cookies_passed(&self, _: &str, WireHeaders { headers }: WireHeaders) {
         let set = headers
             .set_cookie
             .lines()

@@ -1,6 +1,6 @@
 //! One browser context, as the steps need it: its tabs, their frames, and the script in each.
 
-use std::sync::Arc;
+use std::sync::{Arc, MutexGuard};
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -16,14 +16,16 @@ use super::Chromium;
 use super::connection::{Connection, Error, ROOT};
 use super::events::{Follower, crash};
 use super::state::{Loads, State, World};
-use crate::{Failure, RequestFilter};
+use crate::console::Complaints;
+use crate::traffic::Log;
+use crate::{ContextOptions, Failure};
 
 /// The longest that a question waits for news of a frame with no document, before the step looks around again.
 const BETWEEN_DOCUMENTS: Duration = Duration::from_millis(50);
 
 pub(crate) struct Driver {
     pub(super) connection: Connection,
-    pub(super) follower: Arc<Follower>,
+    pub(super) follower: Follower,
     pub(super) context: String,
 }
 
@@ -52,20 +54,22 @@ impl Driver {
     pub(crate) async fn new(
         chromium: &Chromium,
         secrets: Secrets,
-        open_requests: RequestFilter,
+        options: ContextOptions<'static>,
     ) -> Result<Self, Failure> {
         let connection = chromium.connection.clone();
         let created: Value = connection
             .call(ROOT, "Target.createBrowserContext", json!({}))
             .await?;
         let context = text(&created["browserContextId"]);
-        let follower = Arc::new(Follower {
+        let follower = Follower {
             connection: connection.clone(),
             state: watch::Sender::default(),
+            traffic: watch::Sender::default(),
+            complaints: Arc::default(),
             secrets,
-            open_requests,
-        });
-        connection.listen(&context, follower.clone());
+            options: Arc::new(options),
+        };
+        connection.listen(&context, Arc::new(follower.clone()));
         let downloads = json!({ "behavior": "deny", "browserContextId": context });
         connection.send(ROOT, "Browser.setDownloadBehavior", downloads);
         let driver = Self {
@@ -79,6 +83,18 @@ impl Driver {
 
     pub(super) fn state(&self) -> watch::Ref<'_, State> {
         self.follower.state.borrow()
+    }
+
+    pub(crate) fn traffic(&self) -> &watch::Sender<Log> {
+        &self.follower.traffic
+    }
+
+    pub(crate) fn complaints(&self) -> MutexGuard<'_, Complaints> {
+        self.follower.complaints()
+    }
+
+    pub(crate) fn may_stay_open(&self, method: &str, url: &str) -> bool {
+        self.follower.may_stay_open(method, url)
     }
 
     pub(super) fn session(&self) -> String {

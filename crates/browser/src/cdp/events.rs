@@ -1,5 +1,6 @@
-//! Setting up each new tab and frame, and following their events.
+//! Following the events of a context's tabs and frames.
 
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
 use greenroom_core::Diagnostic;
@@ -10,44 +11,45 @@ use serde_json::json;
 use tokio::sync::watch;
 
 use super::connection::{Connection, Listener, Target};
-use super::state::{Load, State, Tab, World};
+use super::network::{Ended, Sent, WireRequest};
+use super::setup::WORLD;
+use super::state::{Load, Role, State, Tab, World};
+use crate::ContextOptions;
+use crate::console::Complaints;
 use crate::element::quoted;
-use crate::{RequestFilter, script};
+use crate::traffic::Log;
 
-const WORLD: &str = "greenroom";
-
+/// Clones share all that they know.
+#[derive(Clone)]
 pub(super) struct Follower {
     pub connection: Connection,
-    pub state: watch::Sender<State>,
+    pub options: Arc<ContextOptions<'static>>,
     pub secrets: Secrets,
-    pub open_requests: RequestFilter,
+    pub state: watch::Sender<State>,
+    pub traffic: watch::Sender<Log>,
+    pub complaints: Arc<Mutex<Complaints>>,
 }
 
-/// The fields that are read of all the events that are read. Each event has a few of them.
+struct Incoming<'a> {
+    follower: &'a Follower,
+    session: &'a str,
+    params: &'a str,
+}
+
+/// The fields of the events about frames. Each event has a few of them.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Event {
     frame_id: String,
-    request_id: String,
-    loader_id: String,
     #[serde(rename = "type")]
     kind: String,
     url: String,
     message: String,
     reason: String,
     disposition: String,
-    error_text: String,
-    wall_time: f64,
     execution_context_unique_id: String,
-    request: Request,
     frame: Document,
     context: ExecutionContext,
-}
-
-#[derive(Default, Deserialize)]
-struct Request {
-    method: String,
-    url: String,
 }
 
 #[derive(Default, Deserialize)]
@@ -60,8 +62,9 @@ struct Document {
 }
 
 #[derive(Default, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[serde(default, rename_all = "camelCase")]
 struct ExecutionContext {
+    id: u64,
     name: String,
     unique_id: String,
     aux_data: FrameOfContext,
@@ -75,49 +78,7 @@ struct FrameOfContext {
 
 impl Listener for Follower {
     fn attached(&self, session: &str, target: &Target, parent: &str) {
-        let is_tab = target.kind == "page";
-        let is_first = self.state.borrow().tabs.is_empty();
-        let send = |method, params| self.connection.send(session, method, params);
-        send("Page.enable", json!({}));
-        send("Runtime.enable", json!({}));
-        // No body is ever read back, so Chromium need not keep any.
-        let buffers =
-            json!({ "maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 1 });
-        send("Network.enable", buffers);
-        for (source, world) in [(&*script::ACTIVITY, ""), (&*script::ISOLATED, WORLD)] {
-            // A pop-up may be written to without ever navigating, but the first tab's blank page is never used.
-            let script =
-                json!({ "source": source, "worldName": world, "runImmediately": !is_first });
-            send("Page.addScriptToEvaluateOnNewDocument", script);
-        }
-        let attach = json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true });
-        send("Target.setAutoAttach", attach);
-        if is_tab {
-            let screen =
-                json!({ "width": 1280, "height": 720, "deviceScaleFactor": 1, "mobile": false });
-            send("Emulation.setDeviceMetricsOverride", screen);
-            send(
-                "Emulation.setFocusEmulationEnabled",
-                json!({ "enabled": true }),
-            );
-        }
-        // Last, so that no step can get in before the commands above.
-        self.state.send_modify(|state| {
-            let tab = state
-                .sessions
-                .get(parent)
-                .copied()
-                .unwrap_or(state.tabs.len());
-            state.sessions.insert(session.into(), tab);
-            if is_tab {
-                state.tabs.push(Tab {
-                    id: target.target_id.clone(),
-                    session: session.into(),
-                    popup: !is_first,
-                    ..Tab::default()
-                });
-            }
-        });
+        self.set_up(session, target, parent);
     }
 
     fn detached(&self, session: &str) {
@@ -130,30 +91,44 @@ impl Listener for Follower {
                 tab.loads.clear();
             }
         });
+        self.state
+            .send_modify(|state| _ = state.sessions.remove(session));
+        self.abandon_requests(|source| source.session == session);
     }
 
     fn event(&self, session: &str, method: &str, params: &str) {
-        let handle: fn(&Self, &str, Event) = match method {
-            "Network.requestWillBeSentExtraInfo" | "Network.responseReceivedExtraInfo" => {
-                return self.cookies_passed(params);
-            }
-            "Network.requestWillBeSent" => Self::request_began,
-            "Network.loadingFinished" | "Network.loadingFailed" => Self::request_ended,
-            "Runtime.executionContextCreated" => Self::world_created,
-            "Runtime.executionContextDestroyed" | "Runtime.executionContextsCleared" => {
-                Self::worlds_ended
-            }
-            "Page.frameRequestedNavigation" => Self::navigation_announced,
-            "Page.frameNavigated" => Self::document_arrived,
-            "Page.navigatedWithinDocument" => Self::moved_within_document,
-            "Page.frameDetached" => Self::frame_detached,
-            "Page.javascriptDialogOpening" => Self::dialog_opened,
-            "Inspector.targetCrashed" => Self::crashed,
-            "Fetch.requestPaused" => Self::answer_blank,
-            _ => return,
+        let event = Incoming {
+            follower: self,
+            session,
+            params,
         };
-        if let Some(event) = read(params) {
-            handle(self, session, event);
+        match method {
+            "Network.requestWillBeSentExtraInfo" | "Network.responseReceivedExtraInfo" => {
+                event.to(Self::cookies_passed);
+            }
+            "Network.requestWillBeSent" => event.to(Self::request_sent),
+            "Network.responseReceived" => event.to(Self::response_received),
+            "Network.loadingFinished" | "Network.loadingFailed" => event.to(Self::request_ended),
+            "Fetch.requestPaused" => event.to(Self::request_paused),
+            "Runtime.executionContextCreated" => event.to(Self::world_created),
+            "Runtime.executionContextDestroyed" | "Runtime.executionContextsCleared" => {
+                event.to(Self::worlds_ended);
+            }
+            "Runtime.consoleAPICalled" => event.to(Self::console_called),
+            "Runtime.exceptionThrown" => event.to(Self::exception_thrown),
+            "Runtime.exceptionRevoked" => event.to(Self::exception_revoked),
+            "Log.entryAdded" => event.to(Self::browser_logged),
+            "Page.frameRequestedNavigation" => event.to(Self::navigation_announced),
+            "Page.frameNavigated" => event.to(Self::document_arrived),
+            "Page.navigatedWithinDocument" => event.to(Self::moved_within_document),
+            "Page.frameDetached" => event.to(Self::frame_detached),
+            "Page.javascriptDialogOpening" => event.to(Self::dialog_opened),
+            "Inspector.targetCrashed" => self.crashed(session),
+            // A service worker that starts again waits as a new one does.
+            "Inspector.targetReloadedAfterCrash" => {
+                (self.connection).send(session, "Runtime.runIfWaitingForDebugger", json!({}));
+            }
+            _ => {}
         }
     }
 
@@ -163,6 +138,16 @@ impl Listener for Follower {
 }
 
 impl Follower {
+    pub(super) fn complaints(&self) -> MutexGuard<'_, Complaints> {
+        self.complaints
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn may_stay_open(&self, method: &str, url: &str) -> bool {
+        (self.options.open_requests.as_ref()).is_some_and(|open| open(method, url))
+    }
+
     fn update(&self, session: &str, change: impl FnOnce(&mut Tab)) {
         self.state
             .send_if_modified(|state| state.tab_of(session).map(change).is_some());
@@ -173,41 +158,41 @@ impl Follower {
             .send_modify(|state| _ = state.trouble.get_or_insert(trouble.into()));
     }
 
-    fn request_began(&self, session: &str, event: Event) {
-        let Request { method, url } = event.request;
-        let is_document = event.kind == "Document";
+    pub(super) fn load_began(&self, session: &str, sent: &Sent) {
+        let WireRequest { method, url, .. } = &sent.request;
+        let is_document = sent.kind == "Document";
         // A worker's script has no loader, and its end is told to the worker's session.
         let is_code =
-            matches!(event.kind.as_str(), "Script" | "Stylesheet") && !event.loader_id.is_empty();
+            matches!(sent.kind.as_str(), "Script" | "Stylesheet") && !sent.loader_id.is_empty();
         if !(is_document || is_code) {
             return;
         }
         self.update(session, |tab| {
-            let is_page = is_document && event.frame_id == tab.id;
+            let is_page = is_document && sent.frame_id == tab.id;
             if is_document {
-                tab.frame(&event.frame_id).announced = None;
+                tab.frame(&sent.frame_id).announced = None;
             }
-            if is_page || !(self.open_requests)(&method, &url) {
-                tab.frame(&event.frame_id).loads_begun += 1;
+            if is_page || !self.may_stay_open(method, url) {
+                tab.frame(&sent.frame_id).loads_begun += 1;
                 let load = Load {
                     session: session.into(),
-                    frame: event.frame_id,
-                    loader: event.loader_id,
-                    method,
-                    url,
+                    frame: sent.frame_id.clone(),
+                    loader: sent.loader_id.clone(),
+                    method: method.clone(),
+                    url: url.clone(),
                     is_document,
-                    began: (event.wall_time * 1000.0).ceil() as u64,
+                    began: (sent.wall_time * 1000.0).ceil() as u64,
                 };
-                tab.loads.insert(event.request_id, load);
+                tab.loads.insert(sent.request_id.clone(), load);
             }
         });
     }
 
-    fn request_ended(&self, session: &str, event: Event) {
+    pub(super) fn load_ended(&self, session: &str, ended: &Ended) {
         self.update(session, |tab| {
-            let load = tab.loads.remove(&event.request_id);
+            let load = tab.loads.remove(&ended.request_id);
             if load.is_some_and(|load| load.is_document && load.frame == tab.id) {
-                tab.network_error = event.error_text;
+                tab.network_error.clone_from(&ended.error_text);
             }
         });
     }
@@ -217,6 +202,7 @@ impl Follower {
             let world = World {
                 session: session.into(),
                 id: context.unique_id,
+                number: context.id,
             };
             self.update(session, |tab| {
                 tab.frame(&context.aux_data.frame_id).world = Some(world)
@@ -242,6 +228,9 @@ impl Follower {
     }
 
     fn document_arrived(&self, session: &str, Event { frame, .. }: Event) {
+        self.abandon_requests(|source| {
+            source.frame == frame.id && source.loader != frame.loader_id
+        });
         self.update(session, |tab| {
             let is_top = frame.id == tab.id;
             // What the document before it had asked for is never heard of again.
@@ -278,6 +267,7 @@ impl Follower {
     fn frame_detached(&self, session: &str, event: Event) {
         // The other reason is a move to another process.
         if event.reason == "remove" {
+            self.abandon_requests(|source| source.frame == event.frame_id);
             self.update(session, |tab| {
                 tab.frame(&event.frame_id).world = None;
                 tab.loads.retain(|_, load| load.frame != event.frame_id);
@@ -298,25 +288,18 @@ impl Follower {
         );
     }
 
-    fn crashed(&self, session: &str, _: Event) {
-        self.update(session, |tab| tab.crashed |= tab.session == session);
-        self.report(crash());
-    }
-
-    /// Requests are paused only while storage is read or written, which the app must not notice.
-    fn answer_blank(&self, session: &str, event: Event) {
-        let blank = json!({
-            "requestId": event.request_id,
-            "responseCode": 200,
-            "responseHeaders": [
-                { "name": "Content-Type", "value": "text/html" },
-                { "name": "Cache-Control", "value": "no-store" },
-                // Keeps a browser with a window from asking the app for an icon.
-                { "name": "Content-Security-Policy", "value": "default-src 'none'" },
-            ],
-            "body": "",
-        });
-        self.connection.send(session, "Fetch.fulfillRequest", blank);
+    fn crashed(&self, session: &str) {
+        // A service worker that merely stops is said to have crashed.
+        let role = self
+            .state
+            .borrow()
+            .sessions
+            .get(session)
+            .map(|known| known.role);
+        if matches!(role, Some(Role::Tab | Role::Frame)) {
+            self.update(session, |tab| tab.crashed |= tab.session == session);
+            self.report(crash());
+        }
     }
 }
 
@@ -325,9 +308,13 @@ pub(super) fn crash() -> Diagnostic {
         .note("its renderer process died; it may have run out of memory")
 }
 
-pub(super) fn read<T: DeserializeOwned>(params: &str) -> Option<T> {
-    // Half of a surrogate pair is legal in a page but not in Rust, and must not make a dialog go unnoticed.
-    (serde_json::from_str(params)
-        .or_else(|_| serde_json::from_str(&params.replace("\\ud", "\\u0"))))
-    .ok()
+impl Incoming<'_> {
+    fn to<T: DeserializeOwned>(self, handle: fn(&Follower, &str, T)) {
+        // Half of a surrogate pair is legal in a page but not in Rust, and must not make a dialog go unnoticed.
+        let read = serde_json::from_str(self.params)
+            .or_else(|_| serde_json::from_str(&self.params.replace("\\ud", "\\u0")));
+        if let Ok(event) = read {
+            handle(self.follower, self.session, event);
+        }
+    }
 }

@@ -1,12 +1,16 @@
 //! Chromium, over the DevTools protocol on a pipe, with flat sessions.
 
 mod connection;
+mod console;
 mod cookies;
 mod driver;
 mod events;
 mod input;
+mod interception;
 mod navigation;
+mod network;
 mod process;
+mod setup;
 mod state;
 mod tabs;
 

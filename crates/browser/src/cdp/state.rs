@@ -14,13 +14,27 @@ pub(super) struct State {
     /// In the order in which they opened.
     pub tabs: Vec<Tab>,
     pub current: usize,
-    /// Which tab each session belongs to.
-    pub sessions: HashMap<String, usize>,
+    pub sessions: HashMap<String, Session>,
     /// Those that documents have had, and that may therefore have storage.
     pub origins: BTreeSet<String>,
     /// A dialog or a crash that no step has reported yet.
     pub trouble: Option<Failure>,
     pub browser_died: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Session {
+    /// The one that it belongs to.
+    pub tab: usize,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    Tab,
+    /// One in another process than its parent.
+    Frame,
+    Worker,
 }
 
 #[derive(Default)]
@@ -61,6 +75,8 @@ pub(super) struct FrameState {
 pub(super) struct World {
     pub session: String,
     pub id: String,
+    /// Its id in the events that have no unique one.
+    pub number: u64,
 }
 
 /// A document, script or style sheet in flight.
@@ -99,7 +115,7 @@ impl State {
     }
 
     pub(super) fn tab_of(&mut self, session: &str) -> Option<&mut Tab> {
-        self.tabs.get_mut(*self.sessions.get(session)?)
+        self.tabs.get_mut(self.sessions.get(session)?.tab)
     }
 }
 

@@ -58,9 +58,9 @@ impl Driver {
         let session = self.session_of(tab);
         let documents = self.state().tabs[tab].documents;
         let url = format!("{}{BLANK_PATH}", origin.trim_end_matches('/'));
-        self.connection.send(&session, "Fetch.enable", json!({}));
+        self.follower.hold_requests(&session, true);
         let gone = self.go(&session, &url).await;
-        self.connection.send(&session, "Fetch.disable", json!({}));
+        self.follower.hold_requests(&session, false);
         gone?;
         let arrived = |state: &State| {
             let top = state.top(tab);

@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use axum::Router;
 use axum::body::Body;
-use axum::extract::Request;
+use axum::extract::{Path, Request};
+use axum::http::StatusCode;
 use axum::middleware::{Next, from_fn};
 use axum::response::Response;
-use axum::routing::get;
+use axum::routing::{any, get};
 use futures_util::{StreamExt, stream};
 use tokio::net::TcpListener;
 use tokio::time::sleep;
@@ -31,7 +32,16 @@ pub(crate) async fn serve() -> u16 {
             Ok::<_, Infallible>("part")
         }))
     };
+    let echo = async |Path(status): Path<u16>, body: axum::body::Bytes| {
+        let reply = serde_json::json!({ "got": String::from_utf8_lossy(&body) });
+        (StatusCode::from_u16(status).unwrap(), axum::Json(reply))
+    };
     let site = Router::new()
+        .route("/echo/{status}", any(echo))
+        .route(
+            "/moved",
+            any(async || axum::response::Redirect::temporary("/echo/200")),
+        )
         .route("/events", get(events))
         .route("/trickle", get(trickle))
         .route(

@@ -111,6 +111,14 @@ impl Visit {
         said(self.context.expect(&check, SHORT).await)
     }
 
+    /// Has `run.html` run this as an async function's body, and waits for its result.
+    pub(crate) async fn run(&self, code: &str, result: &str) {
+        self.act(the("Code", "field"), Action::Fill(code.into()))
+            .await;
+        self.click("Run").await;
+        self.see(&format!("Result: {result}.")).await;
+    }
+
     pub(crate) fn masks(&self, text: &str) -> bool {
         self.secrets.redactor().text(text) != text
     }
