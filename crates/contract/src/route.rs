@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::atomic::AtomicUsize;
 
+use greenroom_core::diagnostic::cut;
 use greenroom_core::{Diagnostic, suggest};
 use percent_encoding::percent_decode_str;
 use url::Url;
@@ -110,6 +111,8 @@ impl Routes {
 
     /// The operation that a call which fits none was most likely meant to be.
     pub(crate) fn nearest(&self, method: &str, path: &[Cow<str>]) -> Option<&Route> {
+        // Comparing takes the square of the length, and a token in a path can be long.
+        let path: &Vec<_> = &path.iter().take(16).map(|it| cut(it, 40)).collect();
         let mut routes: Vec<_> = self.all.iter().collect();
         routes.sort_by_key(|route| !route.is(method));
         // The prefix is left out, or a long one would make all paths look alike.

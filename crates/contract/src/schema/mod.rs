@@ -80,8 +80,9 @@ impl Schemas {
             .build(&bundle.schema)
             .map(Arc::new)
             .map_err(|error| {
-                let problem = Diagnostic::new("this schema is not valid").note(error.to_string());
-                bundle.origin(error.instance_path()).blame(problem)
+                let origin = bundle.origin(error.instance_path());
+                let cause = error.masked_with(wording::found(origin.value)).to_string();
+                origin.blame(Diagnostic::new("this schema is not valid").note(cause))
             })
     }
 }

@@ -291,6 +291,12 @@ fn a_schema_that_cannot_be_compiled_fails_every_call_and_says_where() {
 }
 
 #[test]
+fn a_broken_pattern_is_quoted_as_it_was_written() {
+    let contract = of_schemas("3.1.0", "It: {pattern: '({'}");
+    assert_eq!(contract.problems()[0].notes[0], r#""({" is not a "regex""#);
+}
+
+#[test]
 fn a_circle_of_references_is_an_error() {
     let contract = of_schemas("3.1.0", "It: {$ref: '#/components/schemas/It'}");
     assert_eq!(
