@@ -127,6 +127,7 @@ async fn readiness_describes_the_database_in_use() {
             "database_profile": "scratch",
             "seed_version": version,
             "smoke_data_ready": ready,
+            "active_e2e_projects": 0,
         })
     };
     assert_eq!(studio.get(READINESS).await.1, readiness(None, false));
@@ -141,6 +142,27 @@ async fn readiness_describes_the_database_in_use() {
 
     studio.seed();
     assert_eq!(studio.get("/projects").await, seeded);
+}
+
+#[tokio::test]
+async fn readiness_counts_test_projects_until_they_are_archived() {
+    let studio = Studio::signed_in().await;
+    let create = |title| studio.write(Method::POST, "/projects", json!({ "title": title }));
+    create("Not E2E").await;
+    let (_, project) = create("E2E project 1").await;
+    assert_eq!(studio.get(READINESS).await.1["active_e2e_projects"], 1);
+
+    let path = format!("/projects/{}", project["id"].as_str().unwrap());
+    studio.write(Method::DELETE, &path, json!({})).await;
+    assert_eq!(studio.get(READINESS).await.1["active_e2e_projects"], 0);
+}
+
+#[tokio::test]
+async fn the_openapi_document_needs_no_session() {
+    let studio = Studio::start("off");
+    let response = studio.request(Method::GET, "/openapi.yaml").send().await;
+    let document = response.unwrap().text().await.unwrap();
+    assert_eq!(document, include_str!("../openapi.yaml"));
 }
 
 #[tokio::test]

@@ -9,13 +9,17 @@ mod readiness;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use axum::{
-    Router, middleware,
+    Router,
+    http::header::CONTENT_TYPE,
+    middleware,
     routing::{get, post},
 };
 use rusqlite::Connection;
 
 use self::error::{Error, Result};
 use crate::TestMode;
+
+const OPENAPI: &str = include_str!("../../openapi.yaml");
 
 #[derive(Clone)]
 pub(crate) struct App {
@@ -54,6 +58,10 @@ pub(crate) fn router(app: App) -> Router {
     Router::new()
         .route("/auth/login", post(auth::login))
         .route("/testing/e2e-readiness", get(readiness::show))
+        .route(
+            "/openapi.yaml",
+            get(([(CONTENT_TYPE, "application/yaml")], OPENAPI)),
+        )
         .merge(signed_in)
         .method_not_allowed_fallback(async || Error::MethodNotAllowed)
         .fallback(async || Error::NotFound)

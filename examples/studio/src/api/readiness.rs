@@ -12,6 +12,8 @@ pub(super) struct Readiness {
     database_profile: Option<String>,
     seed_version: Option<u32>,
     smoke_data_ready: bool,
+    /// Zero when every test has cleaned up after itself.
+    active_e2e_projects: u32,
 }
 
 pub(super) async fn show(State(app): State<App>) -> Result<Json<Readiness>> {
@@ -24,5 +26,10 @@ pub(super) async fn show(State(app): State<App>) -> Result<Json<Readiness>> {
         database_profile: database::profile(&db).map(String::from),
         seed_version: seed::version(&db)?,
         smoke_data_ready: seed::is_intact(&db).map_err(Error::internal)?,
+        active_e2e_projects: db.query_row(
+            "SELECT count(*) FROM projects WHERE title GLOB 'E2E*' AND NOT archived",
+            [],
+            |row| row.get(0),
+        )?,
     }))
 }

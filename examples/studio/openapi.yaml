@@ -1,0 +1,223 @@
+# Studio's API. Every object lists all of its fields and admits no others, so a renamed field cannot go unnoticed.
+openapi: 3.1.0
+info: { title: Studio, version: "1" }
+servers: [{ url: /api }]
+security: [{ session: [] }]
+
+paths:
+  /auth/login:
+    post:
+      operationId: signIn
+      summary: Starts a session, and sets the session and csrf_token cookies
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [email, password]
+              properties: { email: { type: string }, password: { type: string } }
+      responses:
+        "200": { $ref: "#/components/responses/User" }
+        default: { $ref: "#/components/responses/Error" }
+  /auth/logout:
+    post:
+      operationId: signOut
+      responses:
+        "204": { description: The session has ended }
+        default: { $ref: "#/components/responses/Error" }
+  /auth/me:
+    get:
+      operationId: getUser
+      responses:
+        "200": { $ref: "#/components/responses/User" }
+        default: { $ref: "#/components/responses/Error" }
+
+  /projects:
+    get:
+      operationId: listProjects
+      parameters:
+        - { name: search, in: query, schema: { type: string } }
+        - { name: include_archived, in: query, schema: { type: boolean } }
+        - { name: sort, in: query, schema: { enum: [newest, oldest] } }
+      responses:
+        "200":
+          description: The projects that match
+          content:
+            application/json:
+              schema: { type: array, items: { $ref: "#/components/schemas/Project" } }
+        default: { $ref: "#/components/responses/Error" }
+    post:
+      operationId: createProject
+      requestBody: { $ref: "#/components/requestBodies/Titled" }
+      responses:
+        "201": { $ref: "#/components/responses/Project" }
+        default: { $ref: "#/components/responses/Error" }
+  /projects/{id}:
+    parameters: [{ $ref: "#/components/parameters/Id" }]
+    get:
+      operationId: getProject
+      responses:
+        "200": { $ref: "#/components/responses/Project" }
+        default: { $ref: "#/components/responses/Error" }
+    patch:
+      operationId: updateProject
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                title: { $ref: "#/components/schemas/Title" }
+                archived: { type: boolean }
+      responses:
+        "200": { $ref: "#/components/responses/Project" }
+        default: { $ref: "#/components/responses/Error" }
+    delete:
+      operationId: archiveProject
+      summary: Archives it. updateProject brings it back
+      responses:
+        "200": { $ref: "#/components/responses/Project" }
+        default: { $ref: "#/components/responses/Error" }
+
+  /projects/{id}/pages:
+    parameters: [{ $ref: "#/components/parameters/Id" }]
+    post:
+      operationId: createPage
+      requestBody: { $ref: "#/components/requestBodies/Titled" }
+      responses:
+        "201": { $ref: "#/components/responses/Page" }
+        default: { $ref: "#/components/responses/Error" }
+  /pages/{id}:
+    parameters: [{ $ref: "#/components/parameters/Id" }]
+    get:
+      operationId: getPage
+      responses:
+        "200": { $ref: "#/components/responses/Page" }
+        default: { $ref: "#/components/responses/Error" }
+    put:
+      operationId: savePage
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [title, blocks]
+              properties:
+                title: { $ref: "#/components/schemas/Title" }
+                blocks: { $ref: "#/components/schemas/Blocks" }
+      responses:
+        "200": { $ref: "#/components/responses/Page" }
+        default: { $ref: "#/components/responses/Error" }
+
+  /testing/e2e-readiness:
+    get:
+      operationId: getReadiness
+      summary: Says which Studio this is. 404 outside test mode
+      security: []
+      responses:
+        "200":
+          description: What a test harness checks before it runs anything
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [test_mode, database_profile, seed_version, smoke_data_ready, active_e2e_projects]
+                properties:
+                  test_mode: { const: mock }
+                  database_profile: { type: [string, "null"], description: The folder of the database that is really open }
+                  seed_version: { type: [integer, "null"] }
+                  smoke_data_ready: { type: boolean, description: The sample projects are exactly as seeded }
+                  active_e2e_projects: { type: integer, description: "Projects whose title starts with E2E, less those archived" }
+        default: { $ref: "#/components/responses/Error" }
+  /openapi.yaml:
+    get:
+      operationId: getOpenApi
+      security: []
+      responses:
+        "200": { description: This document, content: { application/yaml: {} } }
+
+components:
+  securitySchemes:
+    session:
+      type: apiKey
+      in: cookie
+      name: session
+      description: A write also sends the csrf_token cookie's value in X-CSRF-Token.
+
+  parameters:
+    Id: { name: id, in: path, required: true, schema: { type: string } }
+
+  requestBodies:
+    Titled:
+      required: true
+      content:
+        application/json:
+          schema:
+            type: object
+            additionalProperties: false
+            required: [title]
+            properties: { title: { $ref: "#/components/schemas/Title" } }
+
+  responses:
+    User:
+      description: Who is signed in
+      content: { application/json: { schema: { $ref: "#/components/schemas/User" } } }
+    Project:
+      description: The project as it now is
+      content: { application/json: { schema: { $ref: "#/components/schemas/Project" } } }
+    Page:
+      description: The page as it now is
+      content: { application/json: { schema: { $ref: "#/components/schemas/Page" } } }
+    Error:
+      description: A refusal or a failure
+      content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }
+
+  schemas:
+    Title: { type: string, minLength: 1, maxLength: 80 }
+    User:
+      type: object
+      additionalProperties: false
+      required: [email, name]
+      properties: { email: { type: string }, name: { type: string } }
+    Project:
+      type: object
+      additionalProperties: false
+      required: [id, title, archived, pages]
+      properties:
+        id: { type: string }
+        title: { $ref: "#/components/schemas/Title" }
+        archived: { type: boolean }
+        pages: { type: array, items: { $ref: "#/components/schemas/Page" } }
+    Page:
+      type: object
+      additionalProperties: false
+      required: [id, project_id, title, blocks]
+      properties:
+        id: { type: string }
+        project_id: { type: string }
+        title: { $ref: "#/components/schemas/Title" }
+        blocks: { $ref: "#/components/schemas/Blocks" }
+    Blocks:
+      type: array
+      items:
+        type: object
+        additionalProperties: false
+        required: [type, text]
+        properties:
+          type: { enum: [heading, text, quote] }
+          text: { type: string }
+    Error:
+      type: object
+      additionalProperties: false
+      required: [code, message]
+      properties:
+        code: { enum: [signed_out, wrong_credentials, csrf, not_found, method_not_allowed, invalid, internal] }
+        message: { type: string, description: A sentence to show to the user }
