@@ -1,0 +1,245 @@
+//! Accepts connections, and sends each request to the model, the proxy or the control.
+
+use std::convert::Infallible;
+use std::sync::{Arc, PoisonError, RwLock};
+use std::time::Duration;
+
+use bytes::Bytes;
+use greenroom_core::Diagnostic;
+use http_body_util::{BodyExt, LengthLimitError, Limited};
+use hyper::StatusCode;
+use hyper::body::{Body, Incoming};
+use hyper::http::request::Parts;
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper_util::rt::TokioIo;
+use tokio::net::TcpListener;
+use tokio::task::JoinSet;
+
+use crate::delivery::deliver;
+use crate::fuse::Proxy;
+use crate::http::{Page, Response};
+use crate::log::Log;
+use crate::media::{self, Order};
+use crate::play::{Answered, Cue, Sequel, Stage};
+use crate::roles::IMAGE;
+use crate::script::Pacing;
+use crate::wire::{self, Endpoint, Exchange, Provider, Route, Talk};
+use crate::{Call, control};
+
+const LARGEST_REQUEST: usize = 64 << 20;
+const LONGEST_MODEL_ID: usize = 256;
+
+pub(crate) struct Server {
+    pub stage: RwLock<Arc<Stage>>,
+    pub log: Arc<Log>,
+    pub proxy: Option<Proxy>,
+    pub token: String,
+}
+
+/// A page, how it is sent, and what follows from it.
+type Answer = (Page, Pacing, Option<Sequel>);
+
+impl Server {
+    /// Dropping the future closes every connection.
+    pub(crate) async fn serve(self: Arc<Self>, listener: TcpListener) {
+        let mut connections = JoinSet::new();
+        loop {
+            let Ok((socket, peer)) = listener.accept().await else {
+                // Out of file descriptors, most likely, until some connection ends.
+                tokio::time::sleep(Duration::from_millis(10)).await;
+                continue;
+            };
+            while connections.try_join_next().is_some() {}
+            _ = socket.set_nodelay(true);
+            let (server, is_local) = (self.clone(), peer.ip().is_loopback());
+            let service = service_fn(move |request| {
+                let server = server.clone();
+                async move { Ok::<_, Infallible>(server.respond(request, is_local).await) }
+            });
+            let mut http = http1::Builder::new();
+            let http = http
+                .auto_date_header(false)
+                .preserve_header_case(self.proxy.is_some());
+            connections.spawn(
+                http.serve_connection(TokioIo::new(socket), service)
+                    .with_upgrades(),
+            );
+        }
+    }
+
+    pub(crate) fn change_stage(&self, change: impl FnOnce(&mut Arc<Stage>)) {
+        change(&mut self.stage.write().unwrap_or_else(PoisonError::into_inner));
+    }
+
+    async fn respond(&self, request: hyper::Request<Incoming>, is_local: bool) -> Response {
+        if let Some(proxy) = &self.proxy
+            && request.uri().host().is_some()
+        {
+            return Box::pin(proxy.respond(request, is_local, &self.log)).await;
+        }
+        if request.uri().path() == control::PATH {
+            return Box::pin(control::respond(self, request)).await;
+        }
+        let (head, body) = request.into_parts();
+        let route = Route::of(&head);
+        let stage = self
+            .stage
+            .read()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone();
+        let (mut call, mut answered) = (Call::new(route.protocol()), Answered::default());
+        let answer = match read(body).await {
+            Ok(Some(body)) => match route.endpoint {
+                Endpoint::Home => return Page::text("Greenroom's model mock\n").respond(),
+                Endpoint::Picture => {
+                    return Page::new("image/png", media::PICTURE.into()).respond();
+                }
+                Endpoint::Tokens => return media::token_count(route.provider, &body).respond(),
+                Endpoint::Models => {
+                    return wire::models_page(route.provider, &route.model, &stage.roles).respond();
+                }
+                Endpoint::Unknown => Err(unknown(&head)),
+                Endpoint::Talk(talk) => {
+                    converse(&stage, &route, talk, &body, &mut call, &mut answered)
+                }
+                _ => produce(&stage, &route, &head, body, &mut call).await,
+            },
+            Ok(None) => return Page::text("").respond(),
+            Err(error) => Err(error),
+        };
+        match answer {
+            Ok((page, pacing, sequel)) => {
+                deliver(page, pacing, self.log.begin(call, answered, sequel)).await
+            }
+            Err(error) => {
+                let notes = error.notes.iter().map(|note| format!("; {note}"));
+                let message = format!("Greenroom: {}{}", error.message, String::from_iter(notes));
+                self.log.refuse(call, answered, error);
+                // SDKs retry most other statuses.
+                wire::error_page(route.provider, StatusCode::BAD_REQUEST, &message).respond()
+            }
+        }
+    }
+}
+
+/// `None` if the app hung up before it had asked.
+async fn read(body: Incoming) -> Result<Option<Bytes>, Diagnostic> {
+    let too_large = || {
+        let limit = LARGEST_REQUEST >> 20;
+        Diagnostic::new(format!(
+            "a request to the model mock is larger than {limit} MiB"
+        ))
+    };
+    if body.size_hint().lower() > LARGEST_REQUEST as u64 {
+        return Err(too_large());
+    }
+    match Limited::new(body, LARGEST_REQUEST).collect().await {
+        Ok(body) => Ok(Some(body.to_bytes())),
+        Err(error) if error.is::<LengthLimitError>() => Err(too_large()),
+        Err(_) => Ok(None),
+    }
+}
+
+fn unknown(head: &Parts) -> Diagnostic {
+    let (method, path) = (&head.method, head.uri.path());
+    Diagnostic::new(format!("the model mock does not serve {method} {path}")).note(
+        "it serves Chat Completions, Responses, Anthropic Messages, Gemini, models, images, embeddings and audio",
+    )
+}
+
+fn cast(stage: &Stage, model: &str, call: &mut Call) -> Result<(), Diagnostic> {
+    if model.len() > LONGEST_MODEL_ID {
+        return Err(Diagnostic::new(format!(
+            "a model's id is longer than {LONGEST_MODEL_ID} bytes"
+        )));
+    }
+    call.model = model.to_owned();
+    call.role = stage.roles.of(model)?.map(String::from);
+    Ok(())
+}
+
+fn converse(
+    stage: &Stage,
+    route: &Route,
+    talk: Talk,
+    body: &[u8],
+    call: &mut Call,
+    answered: &mut Answered,
+) -> Result<Answer, Diagnostic> {
+    let exchange = Exchange::read(talk, route, body)?;
+    cast(stage, &exchange.request.model, call)?;
+    if route.provider == Provider::Gemini && call.role.as_deref() == Some(IMAGE) {
+        let input = crate::play::first_input(&exchange.request.messages);
+        let page = wire::gemini_picture(&exchange, &media::encoded_picture());
+        return fulfil(
+            stage,
+            route,
+            Order::new(call.model.clone(), input, page),
+            call,
+        );
+    }
+    let Cue {
+        reply,
+        pacing,
+        sequel,
+    } = stage.play(&exchange.request, call, answered)?;
+    let page = match reply {
+        Ok(reply) => exchange.write(&reply),
+        Err(fail) => wire::failure_page(route.provider, &fail),
+    };
+    Ok((page, pacing, Some(sequel)))
+}
+
+async fn produce(
+    stage: &Stage,
+    route: &Route,
+    head: &Parts,
+    body: Bytes,
+    call: &mut Call,
+) -> Result<Answer, Diagnostic> {
+    let header = |name| {
+        head.headers
+            .get(name)
+            .and_then(|it| it.to_str().ok())
+            .unwrap_or_default()
+    };
+    let body = media::fields(header("content-type"), body).await?;
+    let order = Order::read(route, &body, &format!("http://{}", header("host")))?;
+    cast(stage, &order.model, call)?;
+    if matches!(route.endpoint, Endpoint::Images { .. })
+        && let Some(role) = call.role.as_ref().filter(|role| *role != IMAGE)
+    {
+        let message = format!(
+            "the app asked `{}` for a picture, but its role is `{role}`",
+            order.model
+        );
+        return Err(
+            Diagnostic::new(message).note(format!("only the role `{IMAGE}` makes pictures"))
+        );
+    }
+    fulfil(stage, route, order, call)
+}
+
+fn fulfil(
+    stage: &Stage,
+    route: &Route,
+    order: Order,
+    call: &mut Call,
+) -> Result<Answer, Diagnostic> {
+    (call.heard, call.answered) = ("a request".into(), "the usual reply".into());
+    let takes_text = route.endpoint == Endpoint::Transcription;
+    let Some(Cue {
+        reply,
+        pacing,
+        sequel,
+    }) = stage.play_aside(&order.input, takes_text, call)?
+    else {
+        return Ok(((order.page)(None), Pacing::default(), None));
+    };
+    let page = match reply {
+        Ok(reply) => (order.page)(reply.content.text),
+        Err(fail) => wire::failure_page(route.provider, &fail),
+    };
+    Ok((page, pacing, Some(sequel)))
+}
