@@ -42,7 +42,8 @@ net.Socket.prototype.connect = function (/** @type {any[]} */ ...args) {
   const host = typeof options?.host === 'string' ? options.host.toLowerCase().replace(/\.+$/, '') : 'localhost';
   const port = Number(options?.port);
   if (!options?.path && blocked.test(`${host}:${port}`)) {
-    given.splice(0, Infinity, { ...options, ...refusal(host, port) }, given.find((it) => typeof it === 'function'));
+    const listener = given.find((it) => typeof it === 'function') ?? null;
+    given.splice(0, Infinity, { ...options, ...refusal(host, port) }, listener);
   }
   return connect.apply(this, /** @type {any} */ (args));
 };

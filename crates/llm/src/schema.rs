@@ -3,6 +3,8 @@
 use jsonschema::Validator;
 use serde_json::Value;
 
+use crate::script::leaves;
+
 const FAULTS_SHOWN: usize = 5;
 
 #[derive(Debug)]
@@ -21,6 +23,13 @@ impl Schema {
 
     pub(crate) fn admits(&self, value: &Value) -> bool {
         self.validator.is_valid(value)
+    }
+
+    /// The values of all its enums.
+    pub(crate) fn choices(&self) -> Vec<Value> {
+        let all = leaves(&self.written).into_iter();
+        let choices = all.filter(|(pointer, _)| pointer.rsplit('/').nth(1) == Some("enum"));
+        choices.map(|(_, value)| value.clone()).collect()
     }
 
     /// The JSON pointers of the parts that break the schema.

@@ -55,9 +55,12 @@ fn transcript(body: &Transcription, text: &str) -> Page {
                 "id": 0, "seek": 0, "start": 0.0, "end": 1.0, "text": text, "tokens": [],
                 "temperature": 0.0, "avg_logprob": 0.0, "compression_ratio": 1.0, "no_speech_prob": 0.0,
             });
-            Page::json(
-                &json!({ "text": text, "language": "english", "duration": 1.0, "segments": [segment] }),
-            )
+            Page::json(&json!({
+                "text": text,
+                "language": "english",
+                "duration": 1.0,
+                "segments": [segment],
+            }))
         }
         _ => Page::json(&json!({ "text": text })),
     }

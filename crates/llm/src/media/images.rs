@@ -36,7 +36,12 @@ pub(super) fn openai(body: Body, edit: bool, origin: &str) -> Result<Order, Diag
         None => body.model.starts_with("dall-e"),
     };
     let details = json!({ "image_tokens": 0, "text_tokens": 1 });
-    let usage = json!({ "input_tokens": 1, "input_tokens_details": details, "output_tokens": 1, "total_tokens": 2 });
+    let usage = json!({
+        "input_tokens": 1,
+        "input_tokens_details": details,
+        "output_tokens": 1,
+        "total_tokens": 2,
+    });
     let page = if body.stream == Some(true) {
         let mut events = Events::new(Style::Named, 1);
         events.push(json!({
@@ -55,9 +60,12 @@ pub(super) fn openai(body: Body, edit: bool, origin: &str) -> Result<Order, Diag
             true => json!({ "url": format!("{origin}{PICTURE_PATH}") }),
             false => json!({ "b64_json": encoded_picture() }),
         };
-        Page::json(
-            &json!({ "created": CREATED, "data": vec![picture; count], "output_format": "png", "usage": usage }),
-        )
+        Page::json(&json!({
+            "created": CREATED,
+            "data": vec![picture; count],
+            "output_format": "png",
+            "usage": usage,
+        }))
     };
     Ok(Order::new(body.model, body.prompt, page))
 }

@@ -31,7 +31,7 @@ pub(super) fn no_dialogue(casts: &[&Cast], input: &str, system: &str) -> Diagnos
     };
     let id = &cast.dialogue.id;
     error.at(cast.dialogue.place()).note(format!(
-        "nearest: the dialogue \"{id}\", but not its `{key}`: {difference}"
+        "nearest: the dialogue \"{id}\", but its `{key}` {difference}"
     ))
 }
 
@@ -54,7 +54,7 @@ pub(super) fn no_turn(progress: &Progress<'_>, prompt: &Prompt<'_>) -> Diagnosti
     match nearest(heard) {
         Some((turn, difference)) => dialogue
             .error(&turn.span, message)
-            .note(format!("nearest: this `hears`, but {difference}")),
+            .note(format!("nearest: this `hears`, but it {difference}")),
         None => dialogue
             .error(&dialogue.turns[progress.turn].span, message)
             .note(format!(
@@ -79,16 +79,16 @@ fn nearest<'a, T>(all: impl Iterator<Item = (T, &'a Pattern, &'a str)>) -> Optio
     let (_, owner, pattern, text) = scored.min_by(|one, other| other.0.total_cmp(&one.0))?;
     let pairs = pattern.text().chars().zip(text.chars());
     let same = pairs.take_while(|(one, other)| one == other).count();
+    let sent = format!("what was sent ({} characters)", text.chars().count());
     let difference = match pattern {
         Pattern::Whole(whole) if text.contains(whole) => {
-            "hold more than this; to allow that, write { contains = … }".to_owned()
+            format!("is only part of {sent}; to allow that, write {{ contains = … }}")
         }
-        Pattern::Whole(_) => format!("differ from character {} on", same + 1),
-        Pattern::Contains(_) => "do not contain it".to_owned(),
-        Pattern::Regex(_) => "do not match it".to_owned(),
+        Pattern::Whole(_) => format!("differs from {sent} at character {}", same + 1),
+        Pattern::Contains(_) => format!("is not in {sent}"),
+        Pattern::Regex(_) => format!("does not match {sent}"),
     };
-    let length = text.chars().count();
-    Some((owner, format!("the {length} characters sent {difference}")))
+    Some((owner, difference))
 }
 
 /// Adds what the request looked like.

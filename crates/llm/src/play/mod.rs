@@ -1,5 +1,6 @@
 //! From a request to its reply. This is a pure function: the same history always gets the same answer.
 
+mod cast;
 mod miss;
 mod replay;
 mod reply;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 use greenroom_core::{Diagnostic, Values};
 use serde_json::Value;
 
+use cast::{Cast, choose, open, resume};
 use replay::{Progress, Prompt, listed};
 use reply::Author;
 pub(crate) use reply::Content;
@@ -19,7 +21,7 @@ pub(crate) use reply::Content;
 use crate::Call;
 use crate::request::{Bookmark, Message, Request};
 use crate::roles::Roles;
-use crate::script::{Action, Dialogue, Fail, Matcher, Pacing, Pattern, Point, normalised};
+use crate::script::{Action, Dialogue, Fail, Pacing, Point, normalised};
 
 /// The dialogues, with the config's values put in.
 #[derive(Clone)]
@@ -28,19 +30,6 @@ pub(crate) struct Stage {
     casts: Vec<Cast>,
     /// The dialogues whose last answer is made wrong.
     pub sabotaged: BTreeSet<String>,
-}
-
-#[derive(Clone)]
-struct Cast {
-    dialogue: Arc<Dialogue>,
-    input: Option<Pattern>,
-    system: Option<Pattern>,
-    /// One for each turn.
-    hears: Vec<Option<Pattern>>,
-    /// The names of its placeholders.
-    uses: BTreeSet<String>,
-    /// Those of them that the config gives.
-    values: Values,
 }
 
 /// A turn, ready to be sent.
@@ -80,43 +69,6 @@ impl Reply {
     pub(crate) fn calls(&self) -> impl Iterator<Item = (String, &str, &Value)> {
         let calls = self.content.calls.iter().enumerate();
         calls.map(|(index, (tool, args))| (self.bookmark.call_id(index), tool.as_str(), args))
-    }
-}
-
-impl Cast {
-    /// `None` if it is matched on a value that is missing.
-    fn new(dialogue: &Arc<Dialogue>, values: &Values) -> Option<Self> {
-        let bind = |matcher: &Option<Matcher>| match matcher {
-            Some(matcher) => matcher.bind(values).map(Some),
-            None => Some(None),
-        };
-        let uses: BTreeSet<_> = dialogue
-            .placeholders()
-            .map(|it| it.get_ref().clone())
-            .collect();
-        let given = uses
-            .iter()
-            .filter(|name| !crate::script::is_from_history(name));
-        let given = given.filter_map(|name| Some((name, values.get(name)?.clone())));
-        let turns = dialogue.turns.iter();
-        Some(Self {
-            dialogue: dialogue.clone(),
-            input: bind(&dialogue.input)?,
-            system: bind(&dialogue.system)?,
-            hears: turns.map(|turn| turn.hears()?.bind(values)).collect(),
-            values: given.collect(),
-            uses,
-        })
-    }
-
-    fn matches(&self, input: &str, system: &str) -> bool {
-        self.input.as_ref().is_none_or(|it| it.matches(input))
-            && self.system.as_ref().is_none_or(|it| it.matches(system))
-    }
-
-    /// A side call, such as for a title, repeats the user's input, so a match on the system prompt counts for more.
-    fn rank(&self) -> (bool, bool) {
-        (self.system.is_some(), self.input.is_some())
     }
 }
 
@@ -205,18 +157,11 @@ impl Stage {
                 "the request adds nothing to the stored response",
             ));
         }
-        if let Some((last, earlier)) = prompts.split_last() {
-            for prompt in earlier {
-                // Each of these was judged when it was the last, and apps trim or rewrite what lies behind.
-                _ = progress.advance(prompt);
-            }
-            answered.tools = last
-                .results
-                .iter()
-                .map(|(tool, _)| (*tool).into())
-                .collect();
+        if let Some(last) = progress.catch_up(prompts) {
+            let tools = last.results.iter().map(|(tool, _)| (*tool).into());
+            answered.tools = tools.collect();
             call.heard = last.summary();
-            progress.advance(last)?;
+            progress.advance(&last)?;
         }
         Ok(progress)
     }
@@ -297,58 +242,6 @@ fn drop_opening(prompts: &mut Vec<Prompt<'_>>) {
     if first.texts.is_empty() && first.results.is_empty() {
         prompts.remove(0);
     }
-}
-
-fn choose<'a>(casts: &[&'a Cast], input: &str, system: &str) -> Result<&'a Cast, Diagnostic> {
-    let mut matching: Vec<_> = casts
-        .iter()
-        .filter(|it| it.matches(input, system))
-        .collect();
-    let best = matching.iter().map(|cast| cast.rank()).max();
-    matching.retain(|cast| Some(cast.rank()) == best);
-    match matching[..] {
-        [] => Err(miss::no_dialogue(casts, input, system)),
-        [only] => Ok(only),
-        [first, second, ..] => {
-            let (first, second) = (&first.dialogue, &second.dialogue);
-            let (one, other) = (&first.id, &second.id);
-            let message =
-                format!("the dialogues \"{one}\" and \"{other}\" both match this model call");
-            Err(second
-                .error(&second.span, message)
-                .note("narrow one of them"))
-        }
-    }
-}
-
-fn open<'a>(cast: &'a Cast, input: &str, system: &str) -> Progress<'a> {
-    let mut progress = Progress {
-        cast,
-        turn: cast.dialogue.opening,
-        values: Values::default(),
-    };
-    for (pattern, text) in [(&cast.system, system), (&cast.input, input)] {
-        if let Some(pattern) = pattern {
-            progress.capture(pattern, text);
-        }
-    }
-    progress
-}
-
-fn resume<'a>(casts: &[&'a Cast], bookmark: &Bookmark) -> Result<Progress<'a>, Diagnostic> {
-    let Bookmark { dialogue, turn, .. } = bookmark;
-    let mut casts = casts.iter();
-    let cast = casts.find(|it| it.dialogue.id == *dialogue && *turn < it.dialogue.turns.len());
-    let cast = cast.ok_or_else(|| {
-        Diagnostic::new(format!(
-            "the stored response is from a turn of \"{dialogue}\" that this role does not have"
-        ))
-    })?;
-    Ok(Progress {
-        cast,
-        turn: *turn,
-        values: bookmark.values.clone(),
-    })
 }
 
 fn stop_at(pacing: &Pacing, content: &Content) -> Option<usize> {

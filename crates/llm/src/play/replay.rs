@@ -118,6 +118,25 @@ impl Progress<'_> {
         self.values.extend(used);
     }
 
+    /// Plays all but the last prompt, and gives that.
+    pub(super) fn catch_up<'r>(&mut self, prompts: Vec<Prompt<'r>>) -> Option<Prompt<'r>> {
+        prompts.into_iter().reduce(|mut earlier, mut next| {
+            // Some frameworks store the calls of one turn as one call and its result after another.
+            let turn = &self.cast.dialogue.turns[self.turn];
+            if !earlier.results.is_empty()
+                && !next.results.is_empty()
+                && earlier.results.len() + next.results.len() <= turn.calls().len()
+            {
+                earlier.results.append(&mut next.results);
+                next.results = earlier.results;
+            } else {
+                // It was judged when it was the last, and apps trim or rewrite what lies behind.
+                _ = self.advance(&earlier);
+            }
+            next
+        })
+    }
+
     /// Moves to the turn that answers `prompt`.
     pub(super) fn advance(&mut self, prompt: &Prompt<'_>) -> Result<(), Diagnostic> {
         for (tool, result) in &prompt.results {

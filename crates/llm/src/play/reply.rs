@@ -226,7 +226,7 @@ impl Author<'_> {
         subject: &str,
     ) -> Result<Value, Diagnostic> {
         if let Some(schema) = schema.as_ref().filter(|schema| !schema.admits(&json)) {
-            let message = format!("this breaks the app's schema for {subject}");
+            let message = format!("the reply breaks the app's schema for {subject}");
             return Err(self
                 .dialogue
                 .error(span, message)

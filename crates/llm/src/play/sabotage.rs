@@ -18,6 +18,7 @@ pub(super) fn text(right: &str) -> String {
 /// Changes each part that the schema lets it change.
 pub(super) fn json(right: &Value, schema: Option<&Schema>) -> Value {
     let mut wrong = right.clone();
+    let choices = schema.map(Schema::choices).unwrap_or_default();
     let mut others: Vec<Value> = Vec::new();
     for (pointer, leaf) in leaves(right) {
         match leaf {
@@ -29,6 +30,7 @@ pub(super) fn json(right: &Value, schema: Option<&Schema>) -> Value {
             },
             _ => {}
         }
+        others.extend(choices.iter().filter(|it| *it != leaf).cloned());
         let changed = others.drain(..).find_map(|other| {
             let mut changed = wrong.clone();
             *changed.pointer_mut(&pointer)? = other;

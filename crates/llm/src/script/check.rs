@@ -9,6 +9,8 @@ use toml::Spanned;
 use super::dialogue::{Dialogue, Trigger, Turn};
 use super::matcher::Matcher;
 
+const CAPTURE: &str = "capture it: input = { regex = 'called (?<name>.+)' } gives {{input.name}}";
+
 pub(super) fn check(dialogues: &[Arc<Dialogue>]) -> Vec<Diagnostic> {
     let mut errors = Vec::new();
     for (index, dialogue) in dialogues.iter().enumerate() {
@@ -154,13 +156,16 @@ fn why_unreachable(dialogue: &Dialogue, turn: &Turn) -> Vec<String> {
     };
     let called = called(dialogue);
     match awaited.iter().find(|tool| !called.contains(&tool.as_str())) {
-        Some(tool) => [Some(format!("no turn calls `{tool}`")), did_you_mean(tool, called)]
-            .into_iter()
-            .flatten()
-            .collect(),
+        Some(tool) => [
+            Some(format!("no turn calls `{tool}`")),
+            did_you_mean(tool, called),
+        ]
+        .into_iter()
+        .flatten()
+        .collect(),
         None => vec![
-            "no turn that is reached makes its calls, or another turn always answers first".into(),
-            "put it below the turn that makes the call; a `result` schema on each chooses between turns".into(),
+            "its call is never made, or another turn always answers first".into(),
+            "put it below the turn that makes the call, or give each a `result` schema".into(),
         ],
     }
 }
@@ -179,18 +184,21 @@ fn placeholder(dialogue: &Dialogue, used: &Spanned<String>) -> Option<Diagnostic
     let is_matched = || matchers().any(|matcher| matcher.template.names().any(|it| it == name));
     let mut words = name.split('.');
     let advice = match words.next()? {
-        "unique" => "a dialogue serves every scenario; capture the value: input = { regex = 'called (?<name>.+)' }, then {{input.name}}".into(),
-        _ if is_from_history(name) && is_matched() => "`input`, `system` and `hears` see only the config's values".into(),
+        "unique" => format!("a dialogue serves every scenario, so {CAPTURE}"),
+        _ if is_from_history(name) && is_matched() => {
+            "`input`, `system` and `hears` see only the config's values".into()
+        }
         "input" => {
             let groups = matchers().flat_map(|matcher| matcher.unbound.groups());
             let known: Vec<_> = groups.map(|(name, _)| name).collect();
             if known.contains(name) {
                 return None;
             }
-            did_you_mean(name, known)
-                .unwrap_or_else(|| "capture it: input = { regex = 'called (?<name>.+)' }".into())
+            did_you_mean(name, known).unwrap_or_else(|| CAPTURE.into())
         }
-        "result" | "results" if is_before_any_result(dialogue, used) => "no tool has run at this point".into(),
+        "result" | "results" if is_before_any_result(dialogue, used) => {
+            "no tool has run at this point".into()
+        }
         "results" => match (words.next().unwrap_or_default(), called(dialogue)) {
             (tool, called) if called.contains(&tool) => return None,
             (tool, called) => did_you_mean(tool, called)?,

@@ -113,7 +113,12 @@ pub(super) fn whole(reply: &Reply, model: &str, usage: &Usage) -> Value {
     let text = reply.content.text.iter();
     let text = text.map(|text| json!({ "type": "text", "text": text }));
     let calls = reply.calls().map(|(id, tool, args)| {
-        json!({ "type": "tool_use", "id": id.replace("call_", "toolu_"), "name": tool, "input": args })
+        json!({
+            "type": "tool_use",
+            "id": id.replace("call_", "toolu_"),
+            "name": tool,
+            "input": args,
+        })
     });
     json!({
         "id": reply.bookmark.id("msg_"),
@@ -135,7 +140,13 @@ pub(super) fn stream(reply: &Reply, model: &str, usage: &Usage) -> Page {
     message["usage"]["output_tokens"] = 0.into();
     events.push(json!({ "type": "message_start", "message": message }));
     for (index, block) in blocks.as_array().into_iter().flatten().enumerate() {
-        let start = |block: Value| json!({ "type": "content_block_start", "index": index, "content_block": block });
+        let start = |block: Value| {
+            json!({
+                "type": "content_block_start",
+                "index": index,
+                "content_block": block,
+            })
+        };
         let delta =
             |delta: Value| json!({ "type": "content_block_delta", "index": index, "delta": delta });
         if let Some(text) = block["text"].as_str() {
@@ -160,7 +171,11 @@ pub(super) fn stream(reply: &Reply, model: &str, usage: &Usage) -> Page {
         }
         events.push(json!({ "type": "content_block_stop", "index": index }));
     }
-    events.push(json!({ "type": "message_delta", "delta": ending, "usage": { "output_tokens": usage.output } }));
+    events.push(json!({
+        "type": "message_delta",
+        "delta": ending,
+        "usage": { "output_tokens": usage.output },
+    }));
     events.push(json!({ "type": "message_stop" }));
     events.finish()
 }

@@ -101,7 +101,12 @@ pub(super) fn whole(reply: &Reply, model: &str, usage: &Usage) -> Value {
         let calls = calls.map(|(id, tool, args)| call(&id, tool, &args.to_string()));
         message["tool_calls"] = calls.collect();
     }
-    let choice = json!({ "index": 0, "message": message, "logprobs": null, "finish_reason": finish_reason(reply) });
+    let choice = json!({
+        "index": 0,
+        "message": message,
+        "logprobs": null,
+        "finish_reason": finish_reason(reply),
+    });
     let mut whole = envelope(reply, model, "chat.completion", vec![choice]);
     whole["usage"] = counted(usage);
     whole

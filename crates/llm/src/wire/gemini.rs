@@ -154,7 +154,17 @@ fn add(request: &mut Request, content: Content) {
             _ => attached |= part.text.is_none(),
         }
     }
-    if !from_model && (attached || !text.is_empty()) {
+    // The AI SDK sends this in place of a result that is only a picture, unless the model's id says Gemini 3.
+    if text.starts_with("Tool executed successfully and returned this ")
+        && let Some(Message::Call { id, tool }) = request.messages.last()
+    {
+        request.messages.push(Message::Result(ToolResult {
+            id: id.clone(),
+            tool: Some(tool.clone()),
+            readings: vec![text.into()],
+            flagged_as_error: false,
+        }));
+    } else if !from_model && (attached || !text.is_empty()) {
         request.add_user(text, attached);
     }
 }
@@ -236,7 +246,10 @@ fn response(reply: &Reply, model: &str, parts: Value) -> Value {
 }
 
 fn candidate(model: &str, parts: Value) -> Value {
-    json!({ "candidates": [{ "index": 0, "content": { "role": "model", "parts": parts } }], "modelVersion": model })
+    json!({
+        "candidates": [{ "index": 0, "content": { "role": "model", "parts": parts } }],
+        "modelVersion": model,
+    })
 }
 
 fn finished(mut response: Value, Usage { input, output }: &Usage) -> Value {

@@ -16,7 +16,12 @@ pub(crate) fn models_page(provider: Provider, named: &str, roles: &Roles) -> Pag
     Page::json(&match provider {
         Provider::OpenAi => json!({ "object": "list", "data": all }),
         Provider::Anthropic => {
-            json!({ "data": all, "has_more": false, "first_id": ids.first(), "last_id": ids.last() })
+            json!({
+                "data": all,
+                "has_more": false,
+                "first_id": ids.first(),
+                "last_id": ids.last(),
+            })
         }
         Provider::Gemini => json!({ "models": all }),
     })
@@ -27,9 +32,13 @@ fn model(provider: Provider, id: &str) -> Value {
         Provider::OpenAi => {
             json!({ "id": id, "object": "model", "created": CREATED, "owned_by": "greenroom" })
         }
-        Provider::Anthropic => {
-            json!({ "id": id, "type": "model", "display_name": id, "created_at": "2025-01-01T00:00:00Z" })
-        }
+        Provider::Anthropic => json!({
+            "id": id,
+            "type": "model",
+            "display_name": id,
+            "created_at": "2025-01-01T00:00:00Z",
+            "lifecycle": "active",
+        }),
         Provider::Gemini => json!({
             "name": format!("models/{id}"),
             "displayName": id,

@@ -41,11 +41,26 @@ fn begun(reply: &Reply, model: &str) -> Value {
 fn items(reply: &Reply) -> Vec<Value> {
     let id = |prefix| reply.bookmark.id(prefix);
     let reasoning = reply.content.reasoning.iter().map(|text| {
-        json!({ "type": "reasoning", "id": id("rs_"), "summary": [{ "type": "summary_text", "text": text }] })
+        json!({
+            "type": "reasoning",
+            "id": id("rs_"),
+            "summary": [{ "type": "summary_text", "text": text }],
+        })
     });
     let message = reply.content.text.iter().map(|text| {
-        let part = json!({ "type": "output_text", "text": text, "annotations": [], "logprobs": [] });
-        json!({ "type": "message", "id": id("msg_"), "status": "completed", "role": "assistant", "content": [part] })
+        let part = json!({
+            "type": "output_text",
+            "text": text,
+            "annotations": [],
+            "logprobs": [],
+        });
+        json!({
+            "type": "message",
+            "id": id("msg_"),
+            "status": "completed",
+            "role": "assistant",
+            "content": [part],
+        })
     });
     let calls = reply.calls().map(|(call_id, tool, args)| {
         json!({
