@@ -174,7 +174,8 @@ impl Contract {
             .find_map(|key| responses.iter().find(|it| it.0.eq_ignore_ascii_case(key)));
         let Some((_, declared)) = declared else {
             // A 304 comes from the HTTP layer of any server, and stands for a reply that was checked before.
-            if reply.is_refusal || status == 304 || responses.is_empty() {
+            // So does a 5xx, which is a failure of its own and no breach of this contract.
+            if reply.is_refusal || status == 304 || status >= 500 || responses.is_empty() {
                 return Ok(Vec::new());
             }
             let expected = either(responses.iter().map(|(status, _)| status));

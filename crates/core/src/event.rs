@@ -49,6 +49,8 @@ pub enum Kind {
         will_retry: bool,
         attachments: Vec<Attachment>,
     },
+    /// Every operation of the API's contract, if it has one.
+    Coverage(Vec<Covered>),
     /// A failure that belongs to no scenario.
     Problem(Diagnostic),
     /// The last event.
@@ -107,6 +109,15 @@ pub struct Attachment {
     pub name: String,
     pub media_type: String,
     pub bytes: Arc<[u8]>,
+}
+
+/// An operation of the API, and how often the run called it.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Covered {
+    pub method: String,
+    pub path: String,
+    pub id: Option<String>,
+    pub calls: usize,
 }
 
 /// Work around the scenarios.

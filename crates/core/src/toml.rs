@@ -9,6 +9,7 @@ use crate::suggest::did_you_mean;
 use crate::{Diagnostic, Source};
 
 /// A string that is parsed as it is read, so that its error has the string's place.
+#[derive(Clone)]
 pub struct Parsed<T>(pub T);
 
 impl<'de, T: FromStr<Err = Diagnostic>> Deserialize<'de> for Parsed<T> {

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::time::{Duration, SystemTime};
 
 use greenroom_core::event::{
-    Attachment, AttemptId, Case, CaseId, Event, Feature, Kind, Outcome, Task,
+    Attachment, AttemptId, Case, CaseId, Covered, Event, Feature, Kind, Outcome, Task,
 };
 use greenroom_core::{Diagnostic, Verdict};
 
@@ -19,6 +19,8 @@ pub struct Run {
     pub planned: bool,
     /// Those that finished, each with its note.
     pub tasks: Vec<(Task, Option<String>)>,
+    /// Every operation of the API's contract.
+    pub coverage: Vec<Covered>,
     /// The failures that belong to no scenario.
     pub problems: Vec<Diagnostic>,
     /// `None` without a `Finished` event. No report shows such a run as green.
@@ -84,6 +86,7 @@ impl Run {
                 cases: Vec::new(),
                 planned: false,
                 tasks: Vec::new(),
+                coverage: Vec::new(),
                 problems: Vec::new(),
                 verdict: None,
             },
@@ -197,6 +200,7 @@ impl Fold {
             Kind::TaskFinished { task, note, .. } => {
                 self.run.tasks.push((task.clone(), note.clone()))
             }
+            Kind::Coverage(operations) => self.run.coverage.clone_from(operations),
             Kind::TaskStarted(_) | Kind::Notice(_) => {}
         }
     }

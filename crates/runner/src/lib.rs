@@ -6,11 +6,13 @@ mod env_file;
 mod environment;
 mod files;
 mod history;
+mod openapi;
 mod options;
 mod plan;
 mod project;
 mod request_pattern;
 mod run;
 mod steps;
+mod unique;
 
 pub use options::{RunOptions, Selection};

@@ -13,8 +13,8 @@ pub(crate) const METHODS: [&str; 7] = ["GET", "POST", "PUT", "PATCH", "DELETE", 
 #[derive(Debug, Clone)]
 pub(crate) struct RequestPattern {
     /// `None` is any method.
-    method: Option<String>,
-    target: String,
+    pub method: Option<String>,
+    pub target: String,
     matcher: Regex,
 }
 
@@ -55,6 +55,17 @@ impl RequestPattern {
         };
         self.method.as_ref().is_none_or(|wanted| wanted == method)
             && self.matcher.is_match(&decoded(&url[start..end]))
+    }
+}
+
+impl std::fmt::Display for RequestPattern {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(
+            out,
+            "{} {}",
+            self.method.as_deref().unwrap_or("*"),
+            self.target
+        )
     }
 }
 

@@ -161,7 +161,8 @@ fn a_wrong_request_that_is_accepted_or_crashes_the_app_is_a_violation() {
 
 #[test]
 fn an_undescribed_status_for_a_right_request_is_a_violation() {
-    for status in [200, 401, 404, 500] {
+    assert_eq!(replied("POST /pets?n=1", 500, JSON, "{}"), FINE);
+    for status in [200, 401, 404] {
         assert_eq!(
             replied("POST /pets?n=1", status, JSON, "{}"),
             [format!("status: expected 201 or 422, found {status}")]

@@ -37,6 +37,7 @@ impl Redactor {
             }
             Kind::Problem(problem) => self.diagnostic(problem),
             Kind::TaskStarted(_)
+            | Kind::Coverage(_)
             | Kind::TaskFinished { note: None, .. }
             | Kind::Skipped(_)
             | Kind::AttemptStarted {
@@ -108,7 +109,7 @@ impl Redactor {
         Case {
             id: _,
             suite: _,
-            path: _,
+            path,
             line: _,
             name,
             tags: _,
@@ -120,8 +121,15 @@ impl Redactor {
         let is_outline_row = pickle["astNodeIds"].get(1).is_some();
         let is_plain_word =
             |secret: Range<usize>| name[secret].bytes().all(|byte| byte.is_ascii_lowercase());
-        if is_outline_row || !self.find(name.as_bytes()).into_iter().all(is_plain_word) {
+        // Another runner puts its parameters into names.
+        if is_outline_row
+            || steps.is_empty()
+            || !self.find(name.as_bytes()).into_iter().all(is_plain_word)
+        {
             self.string(name);
+        }
+        if steps.is_empty() {
+            self.string(path);
         }
         steps.iter_mut().for_each(|step| self.string(step));
         self.message(pickle);

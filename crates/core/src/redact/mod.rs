@@ -50,6 +50,27 @@ impl Secrets {
         }
     }
 
+    /// Adds the tokens in a request's or a reply's headers, whose names are in lower case.
+    pub fn add_credentials(&self, headers: &[(String, String)]) {
+        const MARKS: [&str; 6] = [
+            "authorization",
+            "csrf",
+            "xsrf",
+            "api-key",
+            "auth-token",
+            "access-token",
+        ];
+        for (name, value) in headers {
+            // What follows a scheme such as `Bearer`. An app that is signed out often sends `Bearer undefined`.
+            let token = value
+                .split_once(' ')
+                .map_or(value.as_str(), |(_, rest)| rest.trim());
+            if MARKS.iter().any(|mark| name.contains(mark)) && token != "undefined" {
+                self.add_token(token);
+            }
+        }
+    }
+
     /// All but the first `known`, for another process that writes to the same results.
     pub fn after(&self, known: usize) -> Vec<String> {
         self.lock().secrets.iter().skip(known).cloned().collect()

@@ -104,6 +104,30 @@ impl Template {
         })
     }
 
+    /// As JSON text. Inside a string a value is escaped; outside one it is written as the JSON that it is.
+    pub fn json(&self, values: &Values) -> Result<String, Diagnostic> {
+        let (mut read, mut in_string, mut escaped) = (0, false, false);
+        self.render(values, |before, value| {
+            for byte in before[std::mem::replace(&mut read, before.len())..].bytes() {
+                in_string ^= byte == b'"' && !escaped;
+                escaped = byte == b'\\' && !escaped;
+            }
+            if !in_string {
+                return value.to_string();
+            }
+            let quoted = Value::from(plain(value)).to_string();
+            quoted[1..quoted.len() - 1].to_owned()
+        })
+    }
+
+    /// The value itself if this is one placeholder and nothing else; otherwise the text.
+    pub fn value(&self, values: &Values) -> Result<Value, Diagnostic> {
+        match self.parts.as_slice() {
+            [Part::Name(name)] => values.require(name).cloned(),
+            _ => self.text(values).map(Value::String),
+        }
+    }
+
     /// With each value as `encode` makes it, given the text so far.
     pub fn render(
         &self,

@@ -35,6 +35,18 @@ impl Values {
         self.insert(name, value);
     }
 
+    /// Removes it and its fields, and gives them.
+    pub fn take(&mut self, name: &str) -> Self {
+        let is_own = |key: &str| {
+            key.strip_prefix(name)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+        };
+        let own: Vec<_> = self.0.keys().filter(|key| is_own(key)).cloned().collect();
+        own.iter()
+            .filter_map(|key| self.0.remove_entry(key))
+            .collect()
+    }
+
     pub fn get(&self, name: &str) -> Option<&Value> {
         self.0.get(name)
     }

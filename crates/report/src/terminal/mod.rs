@@ -103,6 +103,7 @@ impl Terminal {
                     .activities
                     .retain(|activity| matches!(activity.of, Work::Attempt(_)));
             }),
+            Kind::Coverage(_) => {}
             Kind::Finished(_) => self.progress = None,
         }
     }

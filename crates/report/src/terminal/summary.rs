@@ -89,6 +89,16 @@ fn next_steps(result: &CaseResult, attempt: &Attempt, results: &Path) -> String 
     lines.join("\n")
 }
 
+fn coverage(run: &Run) -> Option<String> {
+    let called = run
+        .coverage
+        .iter()
+        .filter(|operation| operation.calls > 0)
+        .count();
+    let text = format!("{called} of {} operations exercised", run.coverage.len());
+    (!run.coverage.is_empty()).then(|| line::labelled(STRONG, "API", &text))
+}
+
 fn ending(run: &Run, results: &Path) -> String {
     let (style, label) = match run.verdict {
         Some(Verdict::Passed) => (GOOD, "PASSED"),
@@ -106,6 +116,7 @@ fn ending(run: &Run, results: &Path) -> String {
         _ => {
             let mut lines = vec![line::timed(STRONG, "Summary", elapsed, &counts(run))];
             lines.extend(blocked_seeds(run));
+            lines.extend(coverage(run));
             lines.push(line::labelled(STRONG, "Results", &shown(results)));
             let failed = run.count(Status::Failed) + run.count(Status::Flaky) > 0;
             if failed && run.verdict != Some(Verdict::Passed) {

@@ -26,6 +26,7 @@ impl Config {
         let suites: Vec<_> = names(self.suites.keys()).collect();
 
         mistakes.expect("service or job", &nodes, &self.reset.needs);
+        mistakes.expect("actor", &actors, &self.api.actor);
         for path in self
             .reset
             .paths
@@ -153,6 +154,10 @@ impl Mistakes<'_> {
             (Some(_), true) if suite.actor.is_some() => (
                 "is a command, which cannot have an `actor`",
                 "hand it the sign-in: env = { STORAGE_STATE = \"{{actors.NAME.storage_state}}\" }",
+            ),
+            (Some(_), true) if suite.read_only => (
+                "is a command, which cannot be `read_only`",
+                "Greenroom does not see another runner's traffic",
             ),
             (Some(_), true) => return self.plain_name(name),
             (None, false) => return,

@@ -41,6 +41,7 @@ pub(crate) struct Config {
     pub reset: Reset,
     pub seeds: IndexMap<Name, Seed>,
     pub actors: IndexMap<Name, Actor>,
+    pub api: Api,
     pub allow: Allow,
     pub suites: IndexMap<Name, Suite>,
     pub tags: IndexMap<Name, Tag>,
@@ -121,6 +122,28 @@ pub(crate) struct Actor {
     pub needs: Vec<Name>,
     #[serde(default)]
     pub scope: Scope,
+    /// For its API steps. They may use what `sign_in` remembered.
+    #[serde(default)]
+    pub headers: Variables,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Api {
+    /// `None` is the base URL.
+    pub url: Option<Template>,
+    /// A file or a URL.
+    pub openapi: Option<Template>,
+    /// Whom API steps act as where the suite has no actor.
+    pub actor: Option<Name>,
+    pub csrf: Option<Csrf>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Csrf {
+    pub cookie: String,
+    pub header: String,
 }
 
 /// Who shares one sign-in.
@@ -133,10 +156,25 @@ pub(crate) enum Scope {
     Scenario,
 }
 
+/// Requests that are named by patterns.
+#[derive(Default, Clone, Deserialize)]
+pub(crate) struct Requests(Vec<Parsed<RequestPattern>>);
+
+impl Requests {
+    pub(crate) fn has(&self, method: &str, url: &str) -> bool {
+        self.0.iter().any(|pattern| pattern.0.matches(method, url))
+    }
+}
+
 /// Known exceptions to the guards.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Allow {
-    pub open_requests: Vec<Parsed<RequestPattern>>,
+    /// Parts of their messages.
+    pub page_errors: Vec<String>,
+    pub server_errors: Requests,
+    pub contract: Requests,
+    pub writes: Requests,
+    pub open_requests: Requests,
     pub class_selectors: bool,
 }

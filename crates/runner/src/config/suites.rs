@@ -22,6 +22,10 @@ pub(crate) struct Suite {
     pub needs: Option<Vec<Name>>,
     /// How many it holds, before any filter.
     pub scenarios: Option<Spanned<usize>>,
+    /// Whether a write to the app fails a scenario.
+    pub read_only: bool,
+    /// A folder that is served as its base URL.
+    pub serve: Option<Spanned<PathBuf>>,
 
     /// Another runner, in place of `features`.
     pub command: Option<Template>,

@@ -10,7 +10,7 @@ use super::needs::Needs;
 use super::planner::Planner;
 use crate::config::{self, names};
 use crate::project::{CONFIG, Project};
-use crate::{files, run};
+use crate::{files, run, steps};
 
 pub(crate) struct Reset {
     pub paths: Paths,
@@ -62,7 +62,7 @@ impl<'p> Planner<'p> {
         let written = features
             .chain(&config.env_file)
             .map(|path| files::literal_part(path.get_ref()));
-        let usual = [CONFIG, "features", "steps", run::PRIVATE].map(PathBuf::from);
+        let usual = [CONFIG, "features", steps::FOLDER, run::PRIVATE].map(PathBuf::from);
         let own = written
             .chain(usual)
             .map(|path| root.join(path))
@@ -120,7 +120,16 @@ impl<'p> Planner<'p> {
             .actor
             .as_ref()
             .map(|actor| actor.get_ref().as_str());
-        let routine = self.routine(actor, self.in_config(&settings.steps));
+        let written = self.in_config(&settings.steps);
+        let routine = self.routine(
+            Routine {
+                actor,
+                api_actor: actor,
+                ..Routine::default()
+            },
+            written,
+            false,
+        );
         let verify = settings
             .verify
             .iter()

@@ -3,7 +3,8 @@
 mod data;
 mod features;
 mod needs;
-mod passwords;
+mod operations;
+pub(crate) mod passwords;
 mod pick;
 mod planner;
 mod routine;
@@ -22,11 +23,13 @@ use serde_json::json;
 pub(crate) use data::{Reset, Seed};
 pub(crate) use pick::Pick;
 use planner::Planner;
-pub(crate) use routine::Routine;
+pub(crate) use routine::{Part, Routine};
 pub(crate) use scenario::{CommandSuite, Scenario};
 pub(crate) use select::{NamedSuite, Selected, everything, select};
 
+use crate::openapi;
 use crate::project::Project;
+use crate::steps::Definitions;
 
 /// The command that a plan is for.
 #[derive(Clone, Copy, PartialEq)]
@@ -61,6 +64,8 @@ pub(crate) struct Plan<'p> {
     pub command_suites: Vec<CommandSuite<'p>>,
     /// How each actor who takes part signs in.
     pub sign_ins: HashMap<&'p str, Routine<'p>>,
+    pub definitions: Arc<Definitions>,
+    pub contract: Option<openapi::Known>,
     pub reset: Option<Reset>,
     /// The services and jobs to start.
     pub nodes: Vec<String>,
@@ -76,7 +81,7 @@ impl<'p> Plan<'p> {
         selected: Selected<'p>,
         purpose: Purpose,
     ) -> Result<Self, Vec<Diagnostic>> {
-        Planner::new(project, purpose).plan(selected)
+        Planner::new(project, purpose)?.plan(selected)
     }
 
     /// Each scenario, once for each round.

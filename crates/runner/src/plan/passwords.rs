@@ -5,40 +5,98 @@
 
 use std::sync::LazyLock;
 
-use greenroom_browser::Action;
+use greenroom_browser::{Action, Element};
+use greenroom_core::Values;
 use regex::Regex;
+use serde_json::Value;
 
 use super::features::FeatureFile;
-use crate::steps::{InBrowser, Operation, Step, Written};
+use crate::steps::api::Field;
+use crate::steps::{Definitions, InBrowser, Meaning, Operation, Step, Written};
 
 static NAMES_A_PASSWORD: LazyLock<Regex> = LazyLock::new(|| {
     let words = "password|passphrase|passcode|passwort|kennwort|wachtwoord|mot de passe|contraseña|senha|пароль|密码|密碼|パスワード|비밀번호";
     Regex::new(&format!("(?i){words}")).expect("a list of words is a regular expression")
 });
 
-pub(super) fn written_in(file: &FeatureFile) -> impl Iterator<Item = String> {
+pub(super) fn written_in(file: &FeatureFile, definitions: &Definitions) -> Vec<String> {
     let pickles = file
         .pickles
         .iter()
         .filter(|_| NAMES_A_PASSWORD.is_match(&file.source.text));
-    let steps = pickles
-        .flat_map(|pickle| &pickle.steps)
-        .filter(|step| NAMES_A_PASSWORD.is_match(&step.text));
-    steps.filter_map(|step| typed_by(&Step::parse(Written::in_feature(step, &file.source)).ok()?))
+    let steps = pickles.flat_map(|pickle| &pickle.steps);
+    let steps =
+        steps.flat_map(|step| Step::parse(Written::in_feature(step, &file.source), definitions));
+    steps.flat_map(|step| written_in_step(&step)).collect()
 }
 
-/// What the step types, if its field is named as a password's is.
-pub(super) fn typed_by(step: &Step) -> Option<String> {
-    match step.operation(&Default::default()).ok()? {
-        Operation::Browser(InBrowser::Act(field, Action::Fill(text) | Action::Type(text))) => {
-            let field = greenroom_browser::Element {
-                within: None,
-                ..field
-            };
-            NAMES_A_PASSWORD
-                .is_match(&field.to_string())
-                .then_some(text)
+pub(super) fn written_in_step(step: &Step) -> Vec<String> {
+    let values = step.stand_ins(&Values::default());
+    let mut found = match &step.meaning {
+        Meaning::Afterwards(later) => written_in_step(later),
+        Meaning::Defined(call) => {
+            let parameters = step.parameters(call, &values).unwrap_or_default();
+            parameters
+                .iter()
+                .filter_map(|(name, value)| in_parameter(name, value))
+                .collect()
         }
-        _ => None,
+        Meaning::BuiltIn(..) => step
+            .operation(&values)
+            .map(|operation| carried_by(&operation))
+            .unwrap_or_default(),
+    };
+    // What is made of a placeholder is not written there.
+    found.retain(|password| {
+        values
+            .iter()
+            .all(|(_, stand_in)| !password.contains(&stand_in.to_string()))
+    });
+    found
+}
+
+/// What an operation types into a field, or sends in one, that is named as a password's is.
+pub(crate) fn carried_by(operation: &Operation) -> Vec<String> {
+    match operation {
+        Operation::Browser(InBrowser::Act(field, Action::Fill(text) | Action::Type(text))) => {
+            let field = Element {
+                within: None,
+                ..field.clone()
+            };
+            Vec::from_iter(
+                NAMES_A_PASSWORD
+                    .is_match(&field.to_string())
+                    .then(|| text.clone()),
+            )
+        }
+        Operation::Send(request) => {
+            let body = request
+                .content
+                .iter()
+                .flat_map(|content| serde_json::from_str(&content.text));
+            let fields = request
+                .fields
+                .iter()
+                .filter_map(|(name, field)| match field {
+                    Field::Text(text) => in_parameter(name, &text.as_str().into()),
+                    Field::File(_) => None,
+                });
+            body.flat_map(|body| in_json(&body)).chain(fields).collect()
+        }
+        _ => Vec::new(),
     }
+}
+
+fn in_json(value: &Value) -> Vec<String> {
+    let fields = value.as_object().into_iter().flatten();
+    fields
+        .flat_map(|(name, value)| in_parameter(name, value).into_iter().chain(in_json(value)))
+        .collect()
+}
+
+fn in_parameter(name: &str, value: &Value) -> Option<String> {
+    value
+        .as_str()
+        .filter(|_| NAMES_A_PASSWORD.is_match(name))
+        .map(String::from)
 }

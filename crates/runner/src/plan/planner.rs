@@ -1,18 +1,22 @@
 //! Makes a plan, gathering every error on the way.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
 
 use greenroom_core::{Diagnostic, Place, Template, Values};
 
 use super::needs::{Needs, usual_seeds};
 use super::{CommandSuite, Plan, Purpose, Routine, Scenario, Selected, passwords};
 use crate::config::{Lane, Suite, names};
+use crate::openapi;
 use crate::project::Project;
-use crate::steps::Step;
+use crate::steps::{Definitions, Step};
 
 pub(super) struct Planner<'p> {
     pub project: &'p Project,
     pub purpose: Purpose,
+    pub definitions: Arc<Definitions>,
+    pub contract: Option<openapi::Known>,
     /// Off while looking at what would not run, whose variables need not be set here.
     pub requires_variables: bool,
     pub sign_ins: HashMap<&'p str, Routine<'p>>,
@@ -28,7 +32,8 @@ pub(super) struct Planner<'p> {
 }
 
 impl<'p> Planner<'p> {
-    pub(super) fn new(project: &'p Project, purpose: Purpose) -> Self {
+    pub(super) fn new(project: &'p Project, purpose: Purpose) -> Result<Self, Vec<Diagnostic>> {
+        let has_steps = !matches!(purpose, Purpose::Reset | Purpose::Build);
         let known = project
             .environment
             .values
@@ -39,9 +44,19 @@ impl<'p> Planner<'p> {
             .variables
             .keys()
             .map(|name| format!("env.{name}"));
-        Self {
+        Ok(Self {
             project,
             purpose,
+            definitions: Arc::new(if has_steps {
+                Definitions::load(project)?
+            } else {
+                Definitions::default()
+            }),
+            contract: if has_steps {
+                openapi::before_start(project)?
+            } else {
+                None
+            },
             requires_variables: true,
             sign_ins: HashMap::new(),
             unchecked_actors: HashSet::new(),
@@ -50,7 +65,7 @@ impl<'p> Planner<'p> {
             used: BTreeSet::new(),
             errors: Vec::new(),
             said: HashSet::new(),
-        }
+        })
     }
 
     pub(super) fn plan(mut self, selected: Selected<'p>) -> Result<Plan<'p>, Vec<Diagnostic>> {
@@ -97,8 +112,15 @@ impl<'p> Planner<'p> {
         self.requires_variables =
             !suites.is_empty() || matches!(self.purpose, Purpose::Reset | Purpose::Build);
         self.templates(environment.variables.values());
-        if to_run().any(|scenario| !scenario.routine.browsers.is_empty()) {
+        if to_run().any(Scenario::opens_the_app) {
             needs.add(&self.later_templates(&config.warm_up));
+        }
+        if to_run().next().is_some() || (self.purpose.only_prepares() && !suites.is_empty()) {
+            self.templates(&config.api.url);
+            // Even a suite with no back end needs the service that its contract comes from.
+            needs
+                .nodes
+                .extend(self.templates(&config.api.openapi).mentioned);
         }
         let uses_data = suites.iter().any(|suite| suite.lane == Lane::Service);
         needs
@@ -140,6 +162,8 @@ impl<'p> Planner<'p> {
             rounds: options.repeat.map_or(1, |rounds| rounds.get().into()),
             command_suites,
             sign_ins: self.sign_ins,
+            definitions: self.definitions,
+            contract: self.contract,
             reset,
             nodes,
             seeds,
@@ -148,13 +172,16 @@ impl<'p> Planner<'p> {
     }
 
     fn selection(&mut self, selected: Selected<'p>) -> (Vec<Scenario<'p>>, Vec<CommandSuite<'p>>) {
+        let definitions = self.definitions.clone();
         self.refuse_all(selected.miscounts);
         for file in &selected.files {
-            passwords::written_in(file).for_each(|password| self.project.secrets.add(&password));
+            passwords::written_in(file, &definitions)
+                .iter()
+                .for_each(|password| self.project.secrets.add(password));
             self.refuse_all(greenroom_gherkin::check_with_steps(
                 &file.document,
                 &file.source,
-                &Step::is_defined,
+                &|text| Step::is_defined(text, &definitions),
             ));
         }
         let scenarios = selected
@@ -185,6 +212,14 @@ impl<'p> Planner<'p> {
         let Project { config, graph, .. } = self.project;
         self.requires_variables = false;
         self.later_templates(config.base_url.iter().chain(&config.warm_up));
+        self.templates(config.api.url.iter().chain(&config.api.openapi));
+        self.refuse_all(self.definitions.mistakes());
+        self.refuse_all(
+            self.contract
+                .iter()
+                .flat_map(|known| known.contract.problems())
+                .collect(),
+        );
         self.reset();
         self.seeds(names(config.seeds.keys()));
         for actor in names(config.actors.keys()) {

@@ -1,53 +1,123 @@
-//! Matches a list of steps, and finds out what it will need.
+//! Matches a list of steps, follows the project's own steps down, and finds out what it all will need.
 
-use greenroom_browser::{Element, Kind, Name};
-use greenroom_core::Diagnostic;
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use greenroom_core::{Diagnostic, Place, Values};
+use greenroom_gherkin::StepType;
 use indexmap::IndexSet;
 use toml::Spanned;
 
 use super::needs::Needs;
 use super::passwords;
 use super::planner::Planner;
-use crate::config::named;
-use crate::steps::{Operation, Step, Written, class_name_in};
+use crate::config::Suite;
+use crate::steps::{Call, Meaning, Step, Written, blame};
+use crate::unique;
+
+/// Limits on steps that are defined from steps, which could otherwise multiply without end.
+const DEEPEST: usize = 32;
+const MOST_STEPS: usize = 100_000;
 
 /// The steps of a scenario, a seed or a sign-in.
 #[derive(Default)]
 pub(crate) struct Routine<'p> {
     pub steps: Vec<Step>,
-    /// Who it starts as. `None` is signed out.
+    pub part: Part<'p>,
+    /// Whose browser it starts in. `None` is signed out.
     pub actor: Option<&'p str>,
+    /// Likewise for API steps.
+    pub api_actor: Option<&'p str>,
     /// Everyone in whose browser it does something, `None` included.
     pub browsers: IndexSet<Option<&'p str>>,
+    /// Everyone as whom it calls the API.
+    pub callers: IndexSet<&'p str>,
+    pub reads_traffic: bool,
+    /// The sum of what its steps ask for with `within`.
+    pub patience: Duration,
+    pub remembered: BTreeSet<String>,
     pub needs: Needs<'p>,
 }
 
+/// What a routine is there for.
+#[derive(Default, Clone, Copy)]
+pub(crate) enum Part<'p> {
+    Scenario(&'p str, &'p Suite),
+    #[default]
+    Preparation,
+    SignIn,
+}
+
+impl<'p> Part<'p> {
+    pub(crate) fn suite(self) -> Option<&'p Suite> {
+        match self {
+            Self::Scenario(_, suite) => Some(suite),
+            _ => None,
+        }
+    }
+}
+
 /// A routine part of the way through.
-struct Walk<'p> {
-    routine: Routine<'p>,
-    actor: Option<&'p str>,
+pub(super) struct Walk<'p> {
+    pub routine: Routine<'p>,
+    /// Whom the last `I act as` named.
+    pub acting_as: Option<Option<&'p str>>,
+    pub calls_api_as_first_actor: bool,
+    pub has_reply: bool,
+    /// The parameters of the defined steps that are under way.
+    pub known: Values,
+    /// Of the step of the routine itself that is under way.
+    pub kind: StepType,
+    pub is_cleanup: bool,
+    /// The first `When` step that calls the API.
+    pub api_action: Option<Place>,
+    /// Whether a `When` step does anything that a user could.
+    pub has_other_action: bool,
+    definitions: Vec<usize>,
+    visited: usize,
 }
 
 impl<'p> Planner<'p> {
-    /// Plans the sign-ins of its actors too.
+    /// Takes a routine that has only its part and its actors. Plans the sign-ins of its actors too.
     pub(super) fn routine(
         &mut self,
-        actor: Option<&'p str>,
-        written: impl Iterator<Item = Written>,
+        routine: Routine<'p>,
+        written: Vec<Written>,
+        is_signed_out: bool,
     ) -> Routine<'p> {
-        let mut routine = self.walk(actor, written);
-        for actor in routine.browsers.iter().flatten() {
+        let Walk {
+            mut routine,
+            calls_api_as_first_actor,
+            api_action,
+            has_other_action,
+            ..
+        } = self.walk(routine, written);
+        if routine.browsers.is_empty() {
+            // With no browser, there is only the API client for `@unauthenticated` to speak of.
+            routine.api_actor = routine.api_actor.filter(|_| !is_signed_out);
+        } else if let Some(place) = api_action.filter(|_| !has_other_action) {
+            let advice = "the action under test belongs to the browser: do it there, and move API calls that prepare data to Given";
+            self.refuse(
+                Diagnostic::new("this browser scenario's When is only API calls")
+                    .at(place)
+                    .note(advice),
+            );
+        }
+        routine
+            .callers
+            .extend(routine.api_actor.filter(|_| calls_api_as_first_actor));
+        for actor in routine.browsers.iter().flatten().chain(&routine.callers) {
             routine.needs.add(self.sign_in(actor));
         }
         routine
     }
 
-    pub(super) fn in_config(
-        &self,
-        steps: &'p [Spanned<String>],
-    ) -> impl Iterator<Item = Written> + use<'p> {
+    pub(super) fn in_config(&mut self, steps: &[Spanned<String>]) -> Vec<Written> {
         let source = &self.project.source;
-        steps.iter().map(|step| Written::in_config(step, source))
+        let written = steps.iter().map(|step| Written::in_config(step, source));
+        written
+            .filter_map(|written| written.map_err(|error| self.refuse(error)).ok())
+            .collect()
     }
 
     /// Gives what signing in needs.
@@ -57,19 +127,31 @@ impl<'p> Planner<'p> {
             || (self.requires_variables && self.unchecked_actors.remove(name))
         {
             let actor = &self.project.config.actors[name];
-            let mut routine = self.walk(None, self.in_config(&actor.sign_in));
-            for step in &routine.steps {
-                if let Ok(Operation::ActAs(_)) = step.preview() {
-                    self.refuse(
-                        Diagnostic::new("an actor cannot sign in as another").at(step.place()),
-                    );
-                }
-            }
+            let written = self.in_config(&actor.sign_in);
+            let mut routine = self
+                .walk(
+                    Routine {
+                        part: Part::SignIn,
+                        ..Routine::default()
+                    },
+                    written,
+                )
+                .routine;
             let check = actor
                 .check
                 .iter()
                 .flat_map(|check| check.get_ref().templates());
-            routine.needs.add(&self.later_templates(check));
+            let needs = self.each_placeholder(
+                check.chain(actor.headers.values()),
+                |planner, name, needs| {
+                    if is_among(name, &routine.remembered) {
+                        Ok(())
+                    } else {
+                        planner.placeholder(name, needs)
+                    }
+                },
+            );
+            routine.needs.add(&needs);
             routine.needs.add_names(self.project, &actor.needs);
             self.unchecked_actors
                 .extend(Some(name).filter(|_| !self.requires_variables));
@@ -78,90 +160,145 @@ impl<'p> Planner<'p> {
         &self.sign_ins[name].needs
     }
 
-    fn walk(
-        &mut self,
-        actor: Option<&'p str>,
-        written: impl Iterator<Item = Written>,
-    ) -> Routine<'p> {
+    fn walk(&mut self, routine: Routine<'p>, written: Vec<Written>) -> Walk<'p> {
         let mut walk = Walk {
-            routine: Routine {
-                actor,
-                ..Routine::default()
-            },
-            actor,
+            routine,
+            acting_as: None,
+            calls_api_as_first_actor: false,
+            has_reply: false,
+            known: Values::default(),
+            kind: StepType::Unknown,
+            is_cleanup: false,
+            api_action: None,
+            has_other_action: false,
+            definitions: Vec::new(),
+            visited: 0,
         };
         for written in written {
-            match Step::parse(written) {
+            match Step::parse(written, &self.definitions) {
                 Ok(step) => {
-                    self.step(&step, &mut walk);
+                    walk.kind = step.kind();
+                    if walk.routine.part.suite().is_none() {
+                        passwords::written_in_step(&step)
+                            .iter()
+                            .for_each(|password| self.project.secrets.add(password));
+                    }
+                    self.step(&[&step], &mut walk);
                     walk.routine.steps.push(step);
                 }
                 Err(error) => self.refuse(error),
             }
         }
-        if !walk.routine.browsers.is_empty() {
+        let is_served = walk
+            .routine
+            .part
+            .suite()
+            .is_some_and(|suite| suite.serve.is_some());
+        if !walk.routine.browsers.is_empty() && !is_served {
             walk.routine
                 .needs
                 .add(&self.templates(&self.project.config.base_url));
         }
-        walk.routine
+        walk
     }
 
-    fn step(&mut self, step: &Step, walk: &mut Walk<'p>) {
+    /// Looks at the last step of the chain.
+    fn step(&mut self, chain: &[&Step], walk: &mut Walk<'p>) {
+        let Some(&step) = chain.last() else { return };
+        walk.visited += 1;
+        walk.routine.patience += step.within.unwrap_or_default();
         for name in step.placeholders() {
-            if let Err(error) = self.placeholder(name, &mut walk.routine.needs) {
-                self.refuse(error.at(step.place_of_placeholder(name)));
+            let is_own = walk.known.get(name).is_some()
+                || is_among(name, &walk.routine.remembered)
+                || unique::is_known(name);
+            if !is_own
+                && !is_field_of_a_parameter(name, &walk.known)
+                && let Err(error) = self.placeholder(name, &mut walk.routine.needs)
+            {
+                let error = with_own_names(error, name, walk);
+                self.refuse(blame(error.at(step.place_of_placeholder(name)), chain));
             }
         }
-        if let Err(error) = step
-            .preview()
-            .and_then(|operation| self.operation(step, &operation, walk))
-        {
-            self.refuse(error.at(step.place()));
+        let values = step.stand_ins(&walk.known);
+        let result = match &step.meaning {
+            Meaning::BuiltIn(..) => step
+                .operation(&values)
+                .and_then(|operation| self.operation(chain, &operation, &values, walk)),
+            Meaning::Defined(call) => self.call(call, chain, &values, walk),
+            Meaning::Afterwards(later) => {
+                let before = (
+                    walk.acting_as,
+                    walk.has_reply,
+                    std::mem::replace(&mut walk.is_cleanup, true),
+                );
+                self.step(&[&chain[..chain.len() - 1], &[&**later]].concat(), walk);
+                (walk.acting_as, walk.has_reply, walk.is_cleanup) = before;
+                Ok(())
+            }
+        };
+        if let Err(error) = result {
+            self.refuse(blame(error, chain));
         }
     }
 
-    fn operation(
+    fn call(
         &mut self,
-        step: &Step,
-        operation: &Operation,
+        call: &Call,
+        chain: &[&Step],
+        values: &Values,
         walk: &mut Walk<'p>,
     ) -> Result<(), Diagnostic> {
-        let config = &self.project.config;
-        match operation {
-            Operation::ActAs(name) => walk.actor = Some(named("actor", &config.actors, name)?),
-            Operation::Browser(operation) => {
-                walk.routine.browsers.insert(walk.actor);
-                passwords::typed_by(step)
-                    .iter()
-                    .for_each(|password| self.project.secrets.add(password));
-                let is_relative = operation
-                    .url()
-                    .is_some_and(|url| !url.contains(':') && step.placeholders().next().is_none());
-                if is_relative
-                    && config.base_url.is_none()
-                    && !std::mem::replace(&mut self.lacks_base_url, true)
-                {
-                    return Err(crate::run::no_base_url());
-                }
-                if !config.allow.class_selectors {
-                    step.preview_elements()
-                        .try_for_each(|element| refuse_class_names(&element))?;
-                }
-            }
-            Operation::Run(_) => {}
+        let definitions = self.definitions.clone();
+        let (definition, step) = (&definitions.all()[call.index], chain[chain.len() - 1]);
+        if walk.definitions.contains(&call.index) {
+            return Err(definition.cycle());
         }
+        if walk.definitions.len() == DEEPEST || walk.visited > MOST_STEPS {
+            return Err(Diagnostic::new(format!(
+                "defined steps may nest {DEEPEST} deep, and come to {MOST_STEPS} steps"
+            )));
+        }
+        let outer = walk.known.clone();
+        for (name, value) in step.parameters(call, values)? {
+            walk.known.insert(name, value);
+        }
+        walk.definitions.push(call.index);
+        for inner in &definition.steps {
+            match inner {
+                Ok(inner) => self.step(&[chain, &[inner]].concat(), walk),
+                Err(error) => self.refuse(error.clone()),
+            }
+        }
+        walk.definitions.pop();
+        walk.known = outer;
         Ok(())
     }
 }
 
-fn refuse_class_names(element: &Element) -> Result<(), Diagnostic> {
-    if let (Kind::SELECTOR, Some(Name::Exact(selector))) = (element.kind, &element.name)
-        && let Some(class) = class_name_in(selector)
-    {
-        return Err(Diagnostic::new(format!("`{class}` is a class name, which can change with the page's styling"))
-            .note("name the element by its role and name, or give it a data-testid and write: the \"ID\" element")
-            .note("to allow class names, add to greenroom.toml:\n[allow]\nclass_selectors = true"));
+/// A name with no dot is more likely a slip for one of the routine's own values than for one of the config's.
+fn with_own_names(error: Diagnostic, name: &str, walk: &Walk) -> Diagnostic {
+    if name.contains('.') {
+        return error;
     }
-    element.within.as_deref().map_or(Ok(()), refuse_class_names)
+    let own = walk
+        .routine
+        .remembered
+        .iter()
+        .map(String::as_str)
+        .chain(walk.known.iter().map(|(name, _)| name));
+    Values::unknown(name, own.chain(["root"])).note("no step before this one remembers it")
+}
+
+/// Whether it is one of these names, or a field of one.
+fn is_among(name: &str, names: &BTreeSet<String>) -> bool {
+    names.contains(name.split('.').next().unwrap_or(name))
+}
+
+/// Only a parameter that was given a placeholder can turn out to have fields.
+fn is_field_of_a_parameter(name: &str, known: &Values) -> bool {
+    name.split_once('.').is_some_and(|(parameter, _)| {
+        known
+            .get(parameter)
+            .is_some_and(serde_json::Value::is_number)
+    })
 }

@@ -7,8 +7,8 @@ use indexmap::IndexSet;
 
 use super::needs::Needs;
 use super::planner::Planner;
-use super::{NamedSuite, Pick, Routine};
-use crate::config::{Engine, Suite, Tag, named};
+use super::{NamedSuite, Part, Pick, Routine};
+use crate::config::{Engine, Suite, Tag, named, names};
 use crate::steps::Written;
 
 pub(crate) struct Scenario<'p> {
@@ -17,6 +17,13 @@ pub(crate) struct Scenario<'p> {
     pub skipped: bool,
     pub routine: Routine<'p>,
     pub timeout: Duration,
+}
+
+impl Scenario<'_> {
+    /// Whether it opens pages of the config's base URL.
+    pub(crate) fn opens_the_app(&self) -> bool {
+        !self.routine.browsers.is_empty() && self.pick.suite.serve.is_none()
+    }
 }
 
 pub(crate) struct CommandSuite<'p> {
@@ -32,24 +39,28 @@ impl<'p> Planner<'p> {
         let config = &self.project.config;
         let skipped = pick.has_tag("@skip");
         self.requires_variables = pick.wanted;
-        let actor = pick
-            .suite
-            .actor
-            .as_ref()
-            .filter(|_| !pick.has_tag("@unauthenticated"));
+        let is_signed_out = pick.has_tag("@unauthenticated");
         let steps = pick.pickle().steps.iter().filter(|_| !skipped);
-        let mut routine = self.routine(
-            actor.map(|actor| actor.get_ref().as_str()),
-            steps.map(|step| Written::in_feature(step, &pick.file.source)),
-        );
+        let cast = Routine {
+            part: Part::Scenario(pick.suite_name, pick.suite),
+            actor: names(&pick.suite.actor).next().filter(|_| !is_signed_out),
+            api_actor: names(&pick.suite.actor)
+                .chain(names(&config.api.actor))
+                .next(),
+            ..Routine::default()
+        };
+        let written = steps
+            .map(|step| Written::in_feature(step, &pick.file.source))
+            .collect();
+        let mut routine = self.routine(cast, written, is_signed_out);
         for (name, tag) in pick.configured_tags(config).filter(|_| !skipped) {
             routine.needs.add_tag(tag);
             self.tag(&pick, &name, tag);
         }
-        let asked_by_steps = routine.steps.iter().filter_map(|step| step.within).sum();
+
         let timeout = self
             .timeout_tag(&pick)
-            .unwrap_or_else(|| config.timeouts.scenario(asked_by_steps));
+            .unwrap_or_else(|| config.timeouts.scenario(routine.patience));
         Scenario {
             pick,
             skipped,
@@ -76,7 +87,7 @@ impl<'p> Planner<'p> {
                 None => planner.placeholder(name, needs),
             }
         });
-        needs.add(&self.templates(&config.base_url));
+        needs.add(&self.templates(config.base_url.iter().filter(|_| suite.serve.is_none())));
         for actor in &actors {
             needs.add(self.sign_in(actor));
         }

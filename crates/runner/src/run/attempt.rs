@@ -1,85 +1,108 @@
-//! One attempt at one scenario, from signing in to closing its browsers.
+//! One attempt at one scenario: sign in, steps, guards, evidence, cleanup.
 
 use greenroom_core::event::{AttemptId, Kind, Outcome};
 use greenroom_core::{Diagnostic, duration};
-use tokio::time::{Instant, timeout_at};
+use tokio::time::{Instant, sleep_until};
 
 use super::Stage;
 use super::world::{Fault, World};
 use crate::plan::Scenario;
 
 /// An error is a problem with the environment, which ends the run.
-pub(super) async fn run(
-    stage: &Stage<'_>,
-    scenario: &Scenario<'_>,
+pub(super) async fn run<'a>(
+    stage: &'a Stage<'a>,
+    scenario: &'a Scenario<'a>,
     id: AttemptId,
     worker: usize,
     may_retry: bool,
 ) -> Result<Outcome, Diagnostic> {
-    let mut world = World::new(stage, scenario.routine.actor);
+    let mut world = World::new(stage, &scenario.routine, worker);
+    let seeded = stage.seeds.require(&scenario.routine.needs.seeds);
     // Signing in is not on the scenario's clock. It could not work without a seed that it needs.
-    if stage.seeds.require(&scenario.routine.needs.seeds).is_ok() {
-        let signed_in = stage
+    if seeded.is_ok()
+        && stage
             .cancel
-            .run_until_cancelled(world.sign_in(&scenario.routine, worker));
-        if signed_in.await.transpose()?.is_none() {
-            return Ok(Outcome::Cancelled);
-        }
+            .run_until_cancelled(world.sign_in())
+            .await
+            .transpose()?
+            .is_none()
+    {
+        return Ok(Outcome::Cancelled);
     }
 
     stage.events.emit(Kind::AttemptStarted {
         attempt: id,
         worker,
     });
-    let (outcome, problem) = match stage
-        .cancel
-        .run_until_cancelled(play(stage, scenario, id, &mut world))
-        .await
-    {
-        Some(Ok(())) => (Outcome::Passed, None),
-        Some(Err(Fault::Scenario(error))) => (Outcome::Failed(vec![error]), None),
-        Some(Err(Fault::Environment(problem))) => (Outcome::Cancelled, Some(problem)),
-        None => (Outcome::Cancelled, None),
+    let played = stage.cancel.run_until_cancelled(async {
+        seeded?;
+        play(stage, scenario, id, &mut world).await
+    });
+    let (mut errors, problem) = match played.await {
+        Some(Ok(())) => (Some(world.findings().await), None),
+        Some(Err(Fault::Scenario(error))) => {
+            let mut findings = world.findings().await;
+            findings.retain(|finding| finding.message != error.message);
+            (Some([vec![error], findings].concat()), None)
+        }
+        Some(Err(Fault::Environment(problem))) => (None, Some(problem)),
+        None => (None, None),
     };
-    let attachments = if matches!(outcome, Outcome::Failed(_)) {
-        world.evidence().await
-    } else {
-        Vec::new()
+    let attachments = match &errors {
+        Some(errors) if !errors.is_empty() => world.evidence().await,
+        _ => Vec::new(),
     };
+    let of_cleanup = world.clean_up().await;
+    match &mut errors {
+        Some(errors) => errors.extend(of_cleanup),
+        None => of_cleanup.into_iter().for_each(|error| stage.fail(error)),
+    }
     world.close().await;
+
+    let outcome = match errors {
+        None => Outcome::Cancelled,
+        Some(errors) if errors.is_empty() => Outcome::Passed,
+        Some(mut errors) => {
+            errors[0]
+                .place
+                .get_or_insert_with(|| scenario.pick.place().into());
+            Outcome::Failed(errors)
+        }
+    };
+    let will_retry = may_retry && matches!(outcome, Outcome::Failed(_));
     stage.events.emit(Kind::AttemptFinished {
         attempt: id,
         outcome: outcome.clone(),
-        will_retry: may_retry && matches!(outcome, Outcome::Failed(_)),
+        will_retry,
         attachments,
     });
     problem.map_or(Ok(outcome), Err)
 }
 
-async fn play(
+async fn play<'a>(
     stage: &Stage<'_>,
-    scenario: &Scenario<'_>,
+    scenario: &'a Scenario<'a>,
     id: AttemptId,
-    world: &mut World<'_>,
+    world: &mut World<'a>,
 ) -> Result<(), Fault> {
-    stage
-        .seeds
-        .require(&scenario.routine.needs.seeds)
-        .map_err(|blocked| blocked.at(scenario.pick.place()))?;
     let deadline = Instant::now() + scenario.timeout;
-    let too_long = |_| {
-        let message = format!(
-            "the scenario timed out after {}",
-            duration::show(scenario.timeout)
-        );
-        Diagnostic::new(message)
-            .note("a tag such as @timeout-120s gives it longer, as does `timeouts.scenario`")
-    };
+    let unstubbed_call = world.unstubbed_call();
+    let mut interruption = std::pin::pin!(async {
+        tokio::select! {
+            error = unstubbed_call => error,
+            () = sleep_until(deadline) => {
+                Diagnostic::new(format!("the scenario timed out after {}", duration::show(scenario.timeout)))
+                    .note("a tag such as @timeout-120s gives it longer, as does `timeouts.scenario`")
+            }
+        }
+    });
     for (index, step) in scenario.routine.steps.iter().enumerate() {
         let started = Instant::now();
-        let result = timeout_at(deadline, world.perform(step)).await;
-        let result =
-            result.unwrap_or_else(|elapsed| Err(too_long(elapsed).at(step.place()).into()));
+        let result = tokio::select! {
+            biased;
+            error = &mut interruption => Err(world.blame(error).into()),
+            result = world.perform(step) => result,
+        };
         stage.events.emit(Kind::StepFinished {
             attempt: id,
             index,
@@ -88,8 +111,9 @@ async fn play(
         });
         result?;
     }
-    let settled = timeout_at(deadline, world.settle())
-        .await
-        .unwrap_or_else(|elapsed| Err(too_long(elapsed).into()));
-    settled.map_err(|fault| fault.at(scenario.pick.place()))
+    tokio::select! {
+        biased;
+        error = &mut interruption => Err(error.into()),
+        settled = world.settle() => settled,
+    }
 }

@@ -51,7 +51,7 @@ pub(super) async fn run(
     let mut command = command(script, &suite.cwd, &suite.env, &values)?;
     command.env.splice(
         ..0,
-        addresses(stage, &values).filter(|_| suite.lane != Lane::Integration),
+        addresses(stage, name, &values).filter(|_| suite.lane != Lane::Integration),
     );
     command.timeout = suite.timeout.map(|timeout| timeout.0);
     command.log = Some(format!("suite-{name}"));
@@ -189,7 +189,7 @@ async fn hand_over_sign_ins(
 ) -> Result<Vec<NamedTempFile>, Diagnostic> {
     let (folder, mut files) = (stage.folders.scratch(), Vec::new());
     for actor in &suite.actors {
-        let state = Session::sign_in(stage, actor).await?.state();
+        let state = Session::sign_in(stage, actor, 1).await?.state();
         let file =
             NamedTempFile::with_suffix_in(".json", &folder).map_err(cannot_write(&folder))?;
         serde_json::to_writer(std::io::BufWriter::new(&file), &state)
@@ -204,14 +204,17 @@ async fn hand_over_sign_ins(
 }
 
 /// `GREENROOM_BASE_URL`, and `GREENROOM_NAME_URL` for each service.
-fn addresses(stage: &Stage, values: &Values) -> impl Iterator<Item = (String, String)> {
-    let base = stage
-        .project
-        .config
-        .base_url
-        .iter()
-        .flat_map(|url| url.url(values))
-        .map(|url| ("base".to_owned(), url));
+fn addresses(
+    stage: &Stage,
+    suite: &str,
+    values: &Values,
+) -> impl Iterator<Item = (String, String)> {
+    let base = stage.app().base(Some(suite)).map(|url| {
+        (
+            "base".to_owned(),
+            url.as_str().trim_end_matches('/').to_owned(),
+        )
+    });
     let urls = stage.project.graph.urls(values).into_iter().chain(base);
     urls.map(|(name, url)| {
         (

@@ -33,6 +33,20 @@ impl Jar {
         }
     }
 
+    /// The cookie of this name that a request to the URL would carry, with a security prefix or without.
+    pub(super) fn value(&self, name: &str, url: &Url) -> Option<String> {
+        let bare = |name: &str| {
+            name.trim_start_matches("__Host-")
+                .trim_start_matches("__Secure-")
+                .to_owned()
+        };
+        let store = self.lock();
+        let found = store
+            .get_request_values(url)
+            .find(|(other, _)| bare(other) == bare(name));
+        found.map(|(_, value)| value.to_owned())
+    }
+
     /// Those that have not expired.
     pub(super) fn for_browser(&self) -> Vec<Cookie> {
         self.lock().iter_unexpired().map(to_browser).collect()

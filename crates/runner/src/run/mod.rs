@@ -1,5 +1,6 @@
 //! A command from its first process to its last: prepare, run the scenarios, stop, report.
 
+mod app;
 mod attempt;
 mod command_suite;
 mod cookies;
@@ -10,6 +11,7 @@ mod lock;
 mod prepare;
 mod schedule;
 mod seeds;
+mod serve;
 mod sessions;
 mod signals;
 mod stage;
@@ -19,13 +21,13 @@ mod world;
 use greenroom_core::event::Kind;
 use greenroom_core::{Diagnostic, Verdict};
 
+pub(crate) use app::no_base_url;
 pub(crate) use folders::{Folders, PRIVATE, results_folder};
 use held::holder::Holder;
 use held::{Link, starter};
 use journal::Journal;
 use signals::Signals;
 use stage::Stage;
-pub(crate) use stage::no_base_url;
 
 use crate::plan::{Plan, Purpose};
 use crate::project::Project;
@@ -87,7 +89,16 @@ async fn find_stack(
     journal: &Journal,
 ) -> Result<Option<Link>, Diagnostic> {
     match (plan.purpose, Link::connect(folders).await?) {
-        (Purpose::Build, _) => return Ok(None),
+        (Purpose::Build, None) => return Ok(None),
+        // A build that has a port baked in would no longer fit the stack that is up.
+        (Purpose::Build, Some(_))
+            if !plan
+                .placeholders
+                .iter()
+                .any(|name| project.graph.behind(name).is_some()) =>
+        {
+            return Ok(None);
+        }
         (Purpose::Run, None) => {
             return Err(held::not_prepared(Diagnostic::new("the stack is not up")));
         }
@@ -97,7 +108,7 @@ async fn find_stack(
             return Ok(Some(link));
         }
         (purpose, Some(link)) => {
-            let doing = if purpose == Purpose::Reset {
+            let doing = if matches!(purpose, Purpose::Reset | Purpose::Build) {
                 "Stopping"
             } else {
                 "Restarting"
@@ -142,9 +153,16 @@ async fn supervise(stage: &Stage<'_>, signals: &mut Signals) -> Verdict {
 
 async fn perform(stage: &Stage<'_>) -> Verdict {
     match stage.cancel.run_until_cancelled(prepare::all(stage)).await {
-        Some(Ok(())) if stage.plan.purpose.runs_scenarios() => schedule::run_all(stage)
-            .await
-            .max(seeds::verify_again(stage).await),
+        Some(Ok(())) if stage.plan.purpose.runs_scenarios() => {
+            let verdict = schedule::run_all(stage).await;
+            seeds::verify_again(stage).await;
+            stage.events.emit(Kind::Coverage(stage.app().coverage()));
+            if stage.has_failed() {
+                verdict.max(Verdict::Failed)
+            } else {
+                verdict
+            }
+        }
         Some(Ok(())) => Verdict::Passed,
         Some(Err(problem)) => stage.abandon(problem),
         None => Verdict::NothingRan,

@@ -21,6 +21,7 @@ pub(super) async fn all(stage: &Stage<'_>) -> Result<(), Diagnostic> {
     if matches!(plan.purpose, Purpose::Reset | Purpose::Build) {
         return Ok(());
     }
+    stage.meet_app().await?;
     seeds::prepare(stage).await?;
     if matches!(plan.purpose, Purpose::Test | Purpose::Up) {
         warm_up::open_pages(stage).await?;
@@ -59,6 +60,8 @@ async fn reset(stage: &Stage<'_>, planned: &Reset) -> Result<(), Diagnostic> {
     let started = Instant::now();
     stage.events.emit(Kind::TaskStarted(Task::Reset));
     stage.seeds.forget(stage.folders)?;
+    // This waits for what a killed run has left, which may still be writing there.
+    stage.supervisor.start(&[] as &[String]).await?;
     planned.paths.clear()?;
     if let Some(script) = &settings.command {
         stage.supervisor.start(&planned.nodes).await?;

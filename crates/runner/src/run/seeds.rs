@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use greenroom_core::event::{Kind, Task};
-use greenroom_core::{Diagnostic, Values, Verdict};
+use greenroom_core::{Diagnostic, Values};
 use greenroom_stack::Mismatch;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -146,8 +146,7 @@ pub(super) async fn prepare(stage: &Stage<'_>) -> Result<(), Diagnostic> {
 }
 
 /// A scenario that damaged shared data is not green.
-pub(super) async fn verify_again(stage: &Stage<'_>) -> Verdict {
-    let mut verdict = Verdict::Passed;
+pub(super) async fn verify_again(stage: &Stage<'_>) {
     for seed in &stage.plan.seeds {
         if stage.cancel.is_cancelled() || !stage.seeds.lock().present.contains(seed.name) {
             continue;
@@ -155,11 +154,9 @@ pub(super) async fn verify_again(stage: &Stage<'_>) -> Verdict {
         if let Err(problem) = verify(stage, seed, "no longer holds after the tests").await {
             let problem =
                 problem.note("a test has changed shared data; give that test data of its own");
-            stage.events.emit(Kind::Problem(problem));
-            verdict = Verdict::Failed;
+            stage.fail(problem);
         }
     }
-    verdict
 }
 
 async fn see_to(
@@ -253,8 +250,8 @@ async fn is_there(stage: &Stage<'_>, seed: &Seed<'_>) -> bool {
 async fn create(stage: &Stage<'_>, seed: &Seed<'_>) -> Result<Values, Diagnostic> {
     let (settings, what) = (seed.settings, format!("the seed `{}`", seed.name));
     let Some(script) = &settings.command else {
-        let world = World::prepare(stage, &seed.routine, &format!("{what} failed")).await?;
-        let remembered = world.remembered();
+        let world = World::prepare(stage, &seed.routine, 1, &format!("{what} failed")).await?;
+        let remembered = world.remembered.clone();
         world.close().await;
         return Ok(remembered);
     };
@@ -301,7 +298,7 @@ async fn look(stage: &Stage<'_>, seed: &Seed<'_>) -> Result<Option<Mismatch>, Di
     let values = stage.values();
     stage
         .supervisor
-        .probe(probe.get_ref(), stage.origin(&values).as_deref(), &values)
+        .probe(probe.get_ref(), stage.app().origin().as_deref(), &values)
         .await
 }
 

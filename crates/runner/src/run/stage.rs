@@ -1,16 +1,17 @@
 //! What the scenarios of a run share: the stack, the browser and the actors' sessions.
 
-use std::sync::Arc;
+use std::collections::HashSet;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
-use greenroom_browser::{Browser, Context, ContextOptions, Launch, RequestFilter, StorageState};
+use greenroom_browser::{Browser, Launch};
 use greenroom_core::event::{Emitter, Kind};
 use greenroom_core::{Diagnostic, Template, Values, Verdict};
-use greenroom_stack::{Command, Output, Settings, Supervisor};
+use greenroom_stack::{Command, Output, Settings, Supervisor, http};
 use tokio::sync::OnceCell;
 use tokio_util::sync::CancellationToken;
-use url::Url;
 
 use super::Folders;
+use super::app::App;
 use super::held::Link;
 use super::seeds::Seeds;
 use super::sessions::Sessions;
@@ -26,12 +27,16 @@ pub(super) struct Stage<'a> {
     pub supervisor: Supervisor,
     pub seeds: Seeds,
     pub sessions: Sessions,
+    /// It has no credentials of its own.
+    pub client: reqwest::Client,
     /// Asks all work to stop, cleaning up as it goes.
     pub cancel: CancellationToken,
     /// To the process that holds the stack, if that is not this one.
     link: Option<Link>,
     browser: OnceCell<Browser>,
-    open_requests: RequestFilter,
+    app: OnceCell<Arc<App>>,
+    /// The messages of what [`Self::fail`] has reported.
+    failures: Mutex<HashSet<String>>,
 }
 
 impl<'a> Stage<'a> {
@@ -71,13 +76,8 @@ impl<'a> Stage<'a> {
         } else {
             Supervisor::new
         };
-        let open_requests: Vec<_> = project
-            .config
-            .allow
-            .open_requests
-            .iter()
-            .map(|pattern| pattern.0.clone())
-            .collect();
+        // A connection that is kept open could be closed under the next request, or delay a service's shutdown.
+        let client = http::client_builder().pool_max_idle_per_host(0).build();
         Ok(Self {
             project,
             plan,
@@ -89,11 +89,10 @@ impl<'a> Stage<'a> {
             cancel: CancellationToken::new(),
             link,
             browser: OnceCell::new(),
-            open_requests: Arc::new(move |method, url| {
-                open_requests
-                    .iter()
-                    .any(|pattern| pattern.matches(method, url))
-            }),
+            app: OnceCell::new(),
+            failures: Mutex::default(),
+            client: client
+                .map_err(|error| Diagnostic::new(format!("cannot make an HTTP client: {error}")))?,
         })
     }
 
@@ -161,40 +160,33 @@ impl<'a> Stage<'a> {
             .notes(output.tail()))
     }
 
-    /// What a probe's path starts from.
-    pub(super) fn origin(&self, values: &Values) -> Option<String> {
-        self.base_url(values)
-            .ok()
-            .map(|url| url.origin().ascii_serialization())
+    /// Empty until the stack is up.
+    pub(super) fn app(&self) -> &Arc<App> {
+        static NONE: LazyLock<Arc<App>> = LazyLock::new(Arc::default);
+        self.app.get().unwrap_or(&NONE)
     }
 
-    pub(super) fn base_url(&self, values: &Values) -> Result<Url, Diagnostic> {
-        let template = self
-            .project
-            .config
-            .base_url
-            .as_ref()
-            .ok_or_else(no_base_url)?;
-        let text = template.url(values)?;
-        Url::parse(&text)
-            .ok()
-            .filter(|url| !url.cannot_be_a_base())
-            .ok_or_else(|| {
-                Diagnostic::new(format!("`base_url` is not a whole URL: {text}"))
-                    .at(self.project.source.place(template.span.clone()))
-                    .note("it starts with http:// or https://")
-            })
+    pub(super) async fn meet_app(&self) -> Result<(), Diagnostic> {
+        self.app
+            .get_or_try_init(async || App::meet(self).await.map(Arc::new))
+            .await
+            .map(drop)
     }
 
-    pub(super) async fn new_context(
-        &self,
-        state: Option<&StorageState>,
-    ) -> Result<Context, Diagnostic> {
-        let options = ContextOptions {
-            state,
-            open_requests: Some(self.open_requests.clone()),
-        };
-        Ok(self.browser().await?.new_context(options).await?)
+    /// Reports something that belongs to no scenario, and fails the run without stopping it.
+    pub(super) fn fail(&self, problem: Diagnostic) {
+        let mut failures = self.failures.lock().unwrap_or_else(PoisonError::into_inner);
+        if failures.insert(problem.message.clone()) {
+            self.events.emit(Kind::Problem(problem));
+        }
+    }
+
+    pub(super) fn has_failed(&self) -> bool {
+        !self
+            .failures
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .is_empty()
     }
 
     pub(super) async fn browser(&self) -> Result<&Browser, Diagnostic> {
@@ -228,6 +220,7 @@ impl<'a> Stage<'a> {
             sandbox: sandbox.or(config.browser.sandbox).unwrap_or(true),
             scratch: self.folders.scratch(),
             secrets: secrets.clone(),
+            ..Launch::default()
         }
     }
 }
@@ -250,9 +243,4 @@ pub(super) fn command(
         env: env.collect::<Result<_, Diagnostic>>()?,
         ..Command::new(script.script(values)?)
     })
-}
-
-pub(crate) fn no_base_url() -> Diagnostic {
-    Diagnostic::new("a path needs a `base_url`, and greenroom.toml has none")
-        .note("add a line at its top, such as: base_url = \"{{web.url}}\"")
 }

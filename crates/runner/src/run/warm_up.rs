@@ -7,32 +7,45 @@ use greenroom_core::event::{Kind, Task};
 
 use super::Stage;
 use super::world::World;
-use crate::steps::InBrowser;
+use crate::plan::Routine;
 
 /// A development server may compile the whole app at the first request.
 const PATIENCE: Duration = Duration::from_secs(120);
 
 pub(super) async fn open_pages(stage: &Stage<'_>) -> Result<(), Diagnostic> {
     let pages = &stage.project.config.warm_up;
-    if pages.is_empty() || !stage.plan.uses_a_browser() {
+    let scenarios = || {
+        stage
+            .plan
+            .to_run()
+            .map(|(_, scenario)| scenario)
+            .filter(|scenario| scenario.opens_the_app())
+    };
+    if pages.is_empty() || scenarios().next().is_none() {
         return Ok(());
     }
-    let actor = stage
-        .plan
-        .to_run()
-        .find_map(|(_, scenario)| scenario.routine.browsers.iter().find_map(|actor| *actor));
-    let mut world = World::new(stage, actor);
-    if let Some(actor) = actor {
-        world.admit(stage.sessions.get(stage, actor, 1).await?);
-    }
+    let seeded =
+        scenarios().filter(|scenario| stage.seeds.require(&scenario.routine.needs.seeds).is_ok());
+    let actor = seeded
+        .flat_map(|scenario| &scenario.routine.browsers)
+        .find_map(|actor| *actor);
+    let routine = Routine {
+        actor,
+        browsers: [actor].into(),
+        ..Routine::default()
+    };
+    let mut world = World::new(stage, &routine, 1);
+    world.sign_in().await?;
     let started = Instant::now();
     stage.events.emit(Kind::TaskStarted(Task::WarmUp));
     for page in pages {
-        let opened = world
-            .in_browser(InBrowser::Open(page.url(&stage.values())?), Some(PATIENCE))
-            .await;
-        let place = || stage.project.source.place(page.span.clone());
-        opened.map_err(|fault| fault.at(place()).of_preparation("warm-up failed"))?;
+        let opened = world.open(&page.url(&world.values)?, PATIENCE).await;
+        let place = stage.project.source.place(page.span.clone());
+        opened.map_err(|fault| {
+            fault
+                .map(|error| error.at(place))
+                .of_preparation("warm-up failed")
+        })?;
         // The page's own requests warm the server too. One that never ends is for a scenario to report.
         _ = world.settle().await;
     }

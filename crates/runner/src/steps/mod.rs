@@ -3,155 +3,181 @@
 //! A step is matched once, when the run is planned. Its placeholders are filled in each time that it runs, which gives
 //! an [`Operation`]: plain data, which the plan can inspect and a scenario's world can perform.
 
+pub(crate) mod api;
 mod arguments;
+mod defined;
 mod grammar;
 mod operation;
 mod selector;
 mod vocabulary;
+mod written;
 
-use std::ops::Range;
-use std::sync::Arc;
 use std::time::Duration;
 
 use greenroom_browser::Element;
-use greenroom_core::{Diagnostic, Place, Source, Template, Values, duration};
-use greenroom_gherkin::PickleStep;
-use toml::Spanned;
+use greenroom_core::{Diagnostic, Place, Template, Values, duration};
+use greenroom_gherkin::StepType;
 
 use arguments::Arguments;
+pub(crate) use defined::{Call, Definitions, FOLDER};
 use grammar::{Argument, ElementPhrase, Token, tokenize};
-pub(crate) use operation::{InBrowser, Operation};
+pub(crate) use operation::{InBrowser, Operation, Recall, Tolerated};
 pub(crate) use selector::class_name_in;
 pub(crate) use vocabulary::AREAS;
 use vocabulary::Phrase;
+pub(crate) use written::Written;
 
 /// A step with more words is no sentence, and its elements could nest without end.
 const MOST_TOKENS: usize = 200;
 
-/// A step that has been matched to its phrase.
+/// For a value that is not known yet. It passes for a count, a status, and JSON inside a string or outside.
+const STAND_IN: u16 = 200;
+
+/// A step that has been matched.
 pub(crate) struct Step {
     written: Written,
-    phrase: &'static Phrase,
-    arguments: Vec<Argument>,
+    pub meaning: Meaning,
     /// How long it waits, if it says so.
     pub within: Option<Duration>,
 }
 
-/// A step as a feature or the config has it.
-pub(crate) struct Written {
-    source: Arc<Source>,
-    at: At,
-    text: Arc<str>,
-    has_argument: bool,
-}
-
-enum At {
-    Line(usize),
-    Span(Range<usize>),
-}
-
-impl Written {
-    pub(crate) fn in_feature(step: &PickleStep, source: &Arc<Source>) -> Self {
-        let has_argument = step.doc_string.is_some() || step.table.is_some();
-        Self {
-            source: source.clone(),
-            at: At::Line(step.line),
-            text: step.text.clone(),
-            has_argument,
-        }
-    }
-
-    pub(crate) fn in_config(step: &Spanned<String>, source: &Arc<Source>) -> Self {
-        Self {
-            source: source.clone(),
-            at: At::Span(step.span()),
-            text: step.get_ref().trim().into(),
-            has_argument: false,
-        }
-    }
-
-    fn place(&self) -> Place {
-        let place = match &self.at {
-            At::Line(line) => self.source.line(*line),
-            At::Span(span) => self.source.place(span.clone()),
-        };
-        place.narrowed_to(&self.text)
-    }
+pub(crate) enum Meaning {
+    BuiltIn(&'static Phrase, Vec<Argument>),
+    /// One of the project's own.
+    Defined(Call),
+    /// It is performed when the scenario has ended.
+    Afterwards(Box<Step>),
 }
 
 impl Step {
-    pub(crate) fn parse(written: Written) -> Result<Self, Diagnostic> {
-        let refuse = |error: Diagnostic| error.at(written.place());
-        let tokens = tokenize(&written.text);
-        if tokens.len() > MOST_TOKENS {
-            return Err(refuse(Diagnostic::new(format!(
-                "this step has more than {MOST_TOKENS} words"
-            ))));
-        }
-        let (tokens, within) =
-            split_within(&tokens).map_err(|error| refuse(Diagnostic::new(error)))?;
-        let Some((phrase, arguments)) = vocabulary::find(tokens) else {
-            let advice = grammar::advice(&written.text, tokens, vocabulary::forms());
-            return Err(refuse(
-                Diagnostic::new(format!("undefined step: {}", written.text)).notes(advice),
-            ));
-        };
-        if written.has_argument {
-            return Err(refuse(Diagnostic::new(
-                "this step takes no table or doc string",
-            )));
-        }
+    pub(crate) fn parse(written: Written, definitions: &Definitions) -> Result<Self, Diagnostic> {
+        let (meaning, within) =
+            Self::understand(&written, definitions).map_err(|error| error.at(written.place()))?;
         Ok(Self {
             written,
-            phrase,
-            arguments,
+            meaning,
             within,
         })
     }
 
-    pub(crate) fn is_defined(text: &str) -> bool {
+    fn understand(
+        written: &Written,
+        definitions: &Definitions,
+    ) -> Result<(Meaning, Option<Duration>), Diagnostic> {
+        let text = &*written.text;
+        let all = tokenize(text);
+        if all.len() > MOST_TOKENS {
+            return Err(Diagnostic::new(format!(
+                "this step has more than {MOST_TOKENS} words"
+            )));
+        }
+        if let Some(call) = definitions.find(text)? {
+            return Ok((Meaning::Defined(call), None));
+        }
+        if let Some(later) = after_afterwards(text, &all) {
+            let later = Self::parse(written.saying(later), definitions)?;
+            return Ok((Meaning::Afterwards(Box::new(later)), None));
+        }
+        let (tokens, within) = split_within(&all).map_err(Diagnostic::new)?;
+        if within.is_some()
+            && let Some(call) = definitions.find(&text[..all[tokens.len()].span.start])?
+        {
+            return Ok((Meaning::Defined(call), within));
+        }
+        match vocabulary::find(tokens) {
+            Some((phrase, arguments)) => Ok((Meaning::BuiltIn(phrase, arguments), within)),
+            None => Err(Diagnostic::new(format!("undefined step: {text}")).notes(
+                definitions.nearest(text).map_or_else(
+                    || grammar::advice(text, tokens, vocabulary::forms()),
+                    |own| vec![own],
+                ),
+            )),
+        }
+    }
+
+    pub(crate) fn is_defined(text: &str, definitions: &Definitions) -> bool {
         let tokens = tokenize(text);
+        let is_built_in =
+            || split_within(&tokens).is_ok_and(|(tokens, _)| vocabulary::find(tokens).is_some());
         tokens.len() <= MOST_TOKENS
-            && split_within(&tokens).is_ok_and(|(tokens, _)| vocabulary::find(tokens).is_some())
+            && (is_built_in() || matches!(definitions.find(text), Ok(Some(_))))
     }
 
+    fn called(&self) -> Option<usize> {
+        match &self.meaning {
+            Meaning::BuiltIn(..) => None,
+            Meaning::Defined(call) => Some(call.index),
+            Meaning::Afterwards(later) => later.called(),
+        }
+    }
+
+    /// Given, When or Then.
+    pub(crate) fn kind(&self) -> StepType {
+        self.written.kind
+    }
+
+    /// What a built-in step does.
     pub(crate) fn operation(&self, values: &Values) -> Result<Operation, Diagnostic> {
-        (self.phrase.build)(&mut Arguments::new(&self.arguments, values))
+        let Meaning::BuiltIn(phrase, arguments) = &self.meaning else {
+            return Err(Diagnostic::new("this is not a built-in step"));
+        };
+        let mut arguments = Arguments::new(arguments, &self.written.attached, values);
+        let operation = (phrase.build)(&mut arguments)?;
+        arguments.finish().map(|()| operation)
     }
 
-    /// The operation with a stand-in for each placeholder: all that can be known of it before the run.
-    pub(crate) fn preview(&self) -> Result<Operation, Diagnostic> {
-        self.operation(&self.stand_ins())
+    /// The values that a defined step's own steps get.
+    pub(crate) fn parameters(
+        &self,
+        call: &Call,
+        values: &Values,
+    ) -> Result<Vec<(String, serde_json::Value)>, Diagnostic> {
+        call.parameters(&self.written.attached, values)
     }
 
-    /// The elements that it names, likewise.
-    pub(crate) fn preview_elements(&self) -> impl Iterator<Item = Element> {
-        self.elements()
-            .filter_map(|element| element.resolve(&self.stand_ins()).ok())
+    /// What is `known` of its placeholders, and a stand-in for each of the rest: all that there is before the run.
+    pub(crate) fn stand_ins(&self, known: &Values) -> Values {
+        let unknown = self.placeholders().filter(|name| known.get(name).is_none());
+        known
+            .clone()
+            .into_iter()
+            .chain(unknown.map(|name| (name.to_owned(), STAND_IN.into())))
+            .collect()
     }
 
-    fn stand_ins(&self) -> Values {
-        self.placeholders().map(|name| (name, 1)).collect()
+    pub(crate) fn elements(&self, values: &Values) -> impl Iterator<Item = Element> {
+        self.element_phrases()
+            .filter_map(|element| element.resolve(values).ok())
     }
 
-    fn elements(&self) -> impl Iterator<Item = &ElementPhrase> {
-        self.arguments.iter().filter_map(|argument| match argument {
-            Argument::Element(element) => Some(&**element),
-            _ => None,
-        })
+    fn arguments(&self) -> &[Argument] {
+        match &self.meaning {
+            Meaning::BuiltIn(_, arguments) => arguments,
+            Meaning::Defined(call) => &call.arguments,
+            Meaning::Afterwards(_) => &[],
+        }
+    }
+
+    fn element_phrases(&self) -> impl Iterator<Item = &ElementPhrase> {
+        self.arguments()
+            .iter()
+            .filter_map(|argument| match argument {
+                Argument::Element(element) => Some(&**element),
+                _ => None,
+            })
     }
 
     pub(crate) fn placeholders(&self) -> impl Iterator<Item = &str> {
-        self.arguments
-            .iter()
-            .flat_map(Argument::templates)
+        let in_line = self.arguments().iter().flat_map(Argument::templates);
+        in_line
+            .chain(self.written.attached.templates())
             .flat_map(Template::names)
     }
 
     /// Its line, with its element marked if it has just one.
     pub(crate) fn place(&self) -> Place {
         let mut elements = self
-            .elements()
+            .element_phrases()
             .map(|element| &self.written.text[element.span.clone()]);
         match (elements.next(), elements.next()) {
             (Some(element), None) => self.written.place().narrowed_to(element),
@@ -162,6 +188,34 @@ impl Step {
     pub(crate) fn place_of_placeholder(&self, name: &str) -> Place {
         self.written.place().narrowed_to(&format!("{{{{{name}}}}}"))
     }
+}
+
+/// Places an error at the last of these steps, each of which was called by the one before it, and shows that chain.
+pub(crate) fn blame(mut error: Diagnostic, chain: &[&Step]) -> Diagnostic {
+    error.place = error
+        .place
+        .or_else(|| chain.last().map(|step| step.place().into()));
+    if chain.len() > 1 {
+        let lines = chain.iter().enumerate().map(|(depth, step)| {
+            let Place {
+                path, line, text, ..
+            } = step.place();
+            format!("{}{}  ({path}:{line})", "  ".repeat(depth), text.trim())
+        });
+        error.notes.push(lines.collect::<Vec<_>>().join("\n"));
+    }
+    error
+}
+
+fn after_afterwards<'a>(text: &'a str, tokens: &[Token]) -> Option<&'a str> {
+    let [first, second, ..] = tokens else {
+        return None;
+    };
+    first
+        .word()?
+        .trim_end_matches(',')
+        .eq_ignore_ascii_case("afterwards")
+        .then(|| &text[second.span.start..])
 }
 
 /// Takes `within 90 seconds` or `within 500ms` off the end.

@@ -1,13 +1,22 @@
 //! The vocabulary as a whole, and what is said of steps outside it.
 
+use std::sync::Arc;
+
+use greenroom_core::Source;
+use toml::Spanned;
+
 use super::*;
 
 fn parse(text: &str) -> Result<Step, Diagnostic> {
     let source = Arc::new(Source::new("greenroom.toml", text));
-    Step::parse(Written::in_config(
-        &Spanned::new(0..text.len(), text.to_owned()),
-        &source,
-    ))
+    let written = Written::in_config(&Spanned::new(0..text.len(), text.to_owned()), &source)?;
+    Step::parse(written, &Definitions::default())
+}
+
+impl Step {
+    fn preview(&self) -> Result<Operation, Diagnostic> {
+        self.operation(&self.stand_ins(&Values::default()))
+    }
 }
 
 fn advice(text: &str) -> Vec<String> {
@@ -26,9 +35,9 @@ fn every_form_of_every_phrase_is_matched_by_it_alone_and_builds() {
             1,
             "{text}"
         );
-        parse(&text)
-            .and_then(|step| step.preview())
-            .unwrap_or_else(|error| panic!("{error}"));
+        let built = ["", "\n{}", "\n| a | b |", "\n| a |"]
+            .map(|under| parse(&format!("{text}{under}")).and_then(|step| step.preview()));
+        assert!(built.iter().any(Result::is_ok), "{text}: {built:?}");
     }
 }
 

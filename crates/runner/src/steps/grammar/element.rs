@@ -62,10 +62,7 @@ impl ElementPhrase {
         kind: ElementKind,
         rest: &'t [Token<'a>],
     ) -> Parsed<'t, 'a, Self> {
-        let text = |token: &Token| match &token.kind {
-            Kind::Quoted(text) => Some(Template::parse(text)),
-            _ => None,
-        };
+        let text = |token: &Token| token.text();
         let (containing, rest) = or_nothing(
             after(rest, "containing").and_then(|rest| next(rest, text)),
             rest,
@@ -121,9 +118,8 @@ impl ElementPhrase {
 
 fn name(token: &Token) -> Option<NamePhrase> {
     match &token.kind {
-        Kind::Quoted(name) => Some(NamePhrase::Exact(Template::parse(name))),
         Kind::Regex { source, flags } => Some(NamePhrase::Regex(Pattern::new(source, flags))),
-        Kind::Word(_) => None,
+        _ => token.text().map(NamePhrase::Exact),
     }
 }
 

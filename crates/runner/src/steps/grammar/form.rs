@@ -1,7 +1,7 @@
 //! The forms of a phrase, and matching a step against one.
 //!
 //! A phrase is declared as the manual shows it: `E should [not] be enabled|disabled`. `E` is an element, `"name"` a
-//! string, `/regex/` a regular expression, `N` a number and `KINDS` elements to count. `a|b` is either word, and
+//! string, `/regex/` a regular expression, `N` a number, `METHOD` an HTTP method and `KINDS` elements to count. `a|b` is either word, and
 //! `[…]` may be left out.
 
 use greenroom_core::{Diagnostic, Template, Values};
@@ -30,7 +30,7 @@ pub(crate) enum Argument {
     Word(&'static str),
     Text(Template),
     Regex(Pattern),
-    Number(usize),
+    Number(Template),
     Element(Box<ElementPhrase>),
 }
 
@@ -76,6 +76,7 @@ impl Piece {
             Kind::Word("E") => Self::Element,
             Kind::Word("KINDS") => Self::Elements,
             Kind::Word("N") => Self::Number,
+            Kind::Word("METHOD") => Self::Words(crate::request_pattern::METHODS.into()),
             Kind::Word(words) => Self::Words(words.split('|').collect()),
             Kind::Quoted(name) => Self::Text(name.into_owned()),
             Kind::Regex { .. } => Self::Regex,
@@ -96,11 +97,14 @@ impl Piece {
                     .iter()
                     .find(|known| known.eq_ignore_ascii_case(word))?,
             ),
-            (Self::Text(_), Kind::Quoted(text)) => Argument::Text(Template::parse(text)),
+            (Self::Text(_), _) => Argument::Text(first.text()?),
             (Self::Regex, Kind::Regex { source, flags }) => {
                 Argument::Regex(Pattern::new(source, flags))
             }
-            (Self::Number, Kind::Word(word)) => Argument::Number(word.parse().ok()?),
+            (Self::Number, Kind::Word(word)) if word.parse::<usize>().is_ok() => {
+                Argument::Number(Template::verbatim(word))
+            }
+            (Self::Number, _) => Argument::Number(first.placeholder()?),
             _ => return None,
         };
         Some((argument, rest))
@@ -110,8 +114,8 @@ impl Piece {
 impl Argument {
     pub(crate) fn templates(&self) -> Vec<&Template> {
         match self {
-            Self::Word(_) | Self::Number(_) => Vec::new(),
-            Self::Text(text) => vec![text],
+            Self::Word(_) => Vec::new(),
+            Self::Text(text) | Self::Number(text) => vec![text],
             Self::Regex(pattern) => vec![&pattern.source],
             Self::Element(element) => element.templates(),
         }
@@ -156,7 +160,7 @@ impl Form {
             Piece::Words(words) => words[words.len() - 1].to_owned(),
             Piece::Text(name) => format!("\"{name}\""),
             Piece::Regex => "/a+/".into(),
-            Piece::Number => "2".into(),
+            Piece::Number => "200".into(),
             Piece::Element => "the \"Save\" button".into(),
             Piece::Elements => "listitem elements".into(),
         });

@@ -8,4 +8,4 @@ mod tokens;
 pub(crate) use element::ElementPhrase;
 pub(crate) use form::{Argument, Form};
 pub(crate) use nearest::advice;
-pub(crate) use tokens::{Token, tokenize};
+pub(crate) use tokens::{Token, tokenize, unquoted};

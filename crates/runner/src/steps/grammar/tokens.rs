@@ -3,6 +3,9 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use greenroom_core::Template;
+use greenroom_core::template::is_name;
+
 #[derive(Debug, PartialEq)]
 pub(crate) struct Token<'a> {
     pub kind: Kind<'a>,
@@ -26,6 +29,27 @@ impl<'a> Token<'a> {
             Kind::Word(word) => Some(word),
             _ => None,
         }
+    }
+
+    /// A string, or a placeholder with no quotes around it.
+    pub(super) fn text(&self) -> Option<Template> {
+        match &self.kind {
+            Kind::Quoted(text) => Some(Template::parse(text)),
+            _ => self.placeholder(),
+        }
+    }
+
+    pub(super) fn placeholder(&self) -> Option<Template> {
+        let word = self.word()?;
+        is_name(word.strip_prefix("{{")?.strip_suffix("}}")?).then(|| Template::parse(word))
+    }
+}
+
+/// The content of a text that is one quoted string.
+pub(crate) fn unquoted(text: &str) -> Option<Cow<'_, str>> {
+    match quoted(text)? {
+        (Kind::Quoted(content), length) if length == text.len() => Some(content),
+        _ => None,
     }
 }
 

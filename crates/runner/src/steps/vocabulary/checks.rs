@@ -30,7 +30,7 @@ pub(super) const SEE: &[Phrase] = &[
         "I should see N KINDS",
         "Exactly so many are rendered: `3 listitem elements in E`, `2 \"Edit\" buttons`.",
         |step| {
-            let count = step.number();
+            let count = step.number()?;
             expect(Check::Count(step.element()?, count), step)
         },
     ),

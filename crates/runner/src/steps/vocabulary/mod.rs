@@ -1,10 +1,14 @@
 //! The built-in phrases. Each is declared once, in the file of its area.
 
 mod actions;
+mod api;
 mod checks;
 mod navigation;
 mod other;
+mod replies;
+mod traffic;
 mod typing;
+mod values;
 
 use std::sync::LazyLock;
 
@@ -37,6 +41,11 @@ pub(crate) static AREAS: &[(&str, &[Phrase])] = &[
     ("Type", typing::PHRASES),
     ("See", checks::SEE),
     ("State", checks::STATE),
+    ("Traffic", traffic::PHRASES),
+    ("Values", values::PHRASES),
+    ("API", api::CALLS),
+    ("Replies", replies::PHRASES),
+    ("Stubs", api::STUBS),
     ("Other", other::PHRASES),
 ];
 

@@ -29,7 +29,12 @@ pub(super) const PHRASES: &[Phrase] = &[
     ),
     phrase(
         "I act as \"actor\"",
-        "The steps after it use that actor's own browser, signed in.",
-        |step| Ok(Operation::ActAs(step.name()?)),
+        "The steps after it use that actor's own browser and credentials.",
+        |step| Ok(Operation::ActAs(Some(step.name()?))),
+    ),
+    phrase(
+        "I act as a visitor",
+        "The steps after it are signed out, in the browser and in API calls.",
+        |_| Ok(Operation::ActAs(None)),
     ),
 ];

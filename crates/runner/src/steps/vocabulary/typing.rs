@@ -30,6 +30,6 @@ pub(super) const PHRASES: &[Phrase] = &[
     phrase(
         "I press \"Control+Enter\"",
         "Presses a key, with any modifiers, wherever the focus is.",
-        |step| Ok(Press(step.text()?.parse()?).into()),
+        |step| Ok(Press(step.name()?.parse()?).into()),
     ),
 ];

@@ -1,0 +1,379 @@
+//! "The response": a reply to an API step or to the page, and what can be expected of it.
+
+use std::path::Path;
+use std::time::{Duration, SystemTime};
+
+use eventsource_stream::Eventsource;
+use futures_util::stream::{self, BoxStream};
+use futures_util::{FutureExt, StreamExt};
+use greenroom_browser::{Exchange, Request, Response};
+use greenroom_core::template::plain;
+use greenroom_core::{Diagnostic, duration, subset};
+use greenroom_stack::http;
+use reqwest::header::HeaderMap;
+use serde_json::{Value, json};
+use tokio::time::{Instant, timeout_at};
+use url::{Position, Url};
+
+use super::json;
+use crate::steps::api::{JsonCheck, JsonPath, ReplyCheck};
+
+/// In bytes, of a body or of a stream's events.
+const LONGEST_BODY: usize = 256 << 20;
+
+pub(super) struct Reply {
+    /// It has a response.
+    pub exchange: Exchange,
+    /// The body once it has been parsed. Of an event stream, `[{event, data}]` so far.
+    json: Option<Value>,
+    /// The events that are still to come.
+    stream: Option<BoxStream<'static, Value>>,
+}
+
+impl Reply {
+    /// Reads the whole body, or of an event stream nothing yet.
+    pub(super) async fn read(
+        request: Request,
+        started: SystemTime,
+        mut response: reqwest::Response,
+    ) -> Result<Self, Diagnostic> {
+        let mut head = Response {
+            status: response.status().as_u16(),
+            headers: pairs(response.headers()),
+            body: None,
+        };
+        let call = shown(&request.method, &request.url);
+        let (mut json, mut stream) = (None, None);
+        if head
+            .header("content-type")
+            .is_some_and(|media_type| media_type.starts_with("text/event-stream"))
+        {
+            (json, stream) = (Some(json!([])), Some(events(response)));
+        } else {
+            let body = head.body.insert(Vec::new());
+            while let Some(chunk) = (response.chunk().await).map_err(|error| {
+                Diagnostic::new(format!(
+                    "the reply to {call} broke off: {}",
+                    http::cause(&error)
+                ))
+            })? {
+                body.extend(chunk);
+                if body.len() > LONGEST_BODY {
+                    return Err(Diagnostic::new(format!(
+                        "the reply to {call} has more than {} MB",
+                        LONGEST_BODY >> 20
+                    )));
+                }
+            }
+        }
+        let elapsed = started.elapsed().unwrap_or_default();
+        Ok(Self {
+            exchange: Exchange {
+                request,
+                response: Some(head),
+                error: None,
+                started,
+                elapsed,
+                intercepted: false,
+            },
+            json,
+            stream,
+        })
+    }
+
+    pub(super) fn of_page(exchange: Exchange) -> Option<Self> {
+        exchange.response.is_some().then_some(Self {
+            exchange,
+            json: None,
+            stream: None,
+        })
+    }
+
+    pub(super) fn status(&self) -> u16 {
+        self.exchange
+            .response
+            .as_ref()
+            .map_or(0, |response| response.status)
+    }
+
+    pub(super) fn call(&self) -> String {
+        shown(&self.exchange.request.method, &self.exchange.request.url)
+    }
+
+    pub(super) fn headline(&self) -> String {
+        format!("{} answered {}", self.call(), self.status())
+    }
+
+    /// What a reader would want to see of it.
+    pub(super) fn notes(&self) -> Vec<String> {
+        let redirect = self
+            .header("location")
+            .ok()
+            .map(|location| format!("it redirects to {location}"));
+        let body = match (&self.json, self.body().map(str::from_utf8)) {
+            (Some(json), _) => Some(json.to_string()),
+            (_, Ok(Ok(text))) => Some(text.split_whitespace().collect::<Vec<_>>().join(" "))
+                .filter(|text| !text.is_empty()),
+            (_, Ok(Err(_))) => Some("not text".into()),
+            (_, Err(_)) => None,
+        };
+        redirect
+            .into_iter()
+            .chain(body.map(|body| format!("its body: {body}")))
+            .collect()
+    }
+
+    pub(super) fn header(&self, name: &str) -> Result<&str, Diagnostic> {
+        let found = self
+            .exchange
+            .response
+            .as_ref()
+            .and_then(|response| response.header(name));
+        found.ok_or_else(|| {
+            Diagnostic::new(format!("the reply to {} has no header {name}", self.call()))
+        })
+    }
+
+    pub(super) async fn expect(
+        &mut self,
+        check: &ReplyCheck,
+        root: &Path,
+        patience: Duration,
+    ) -> Result<(), Diagnostic> {
+        // Of a stream, these hold for good once they hold. The others can be judged only at its end.
+        let may_hold_early = matches!(
+            check,
+            ReplyCheck::Event(..)
+                | ReplyCheck::Contains { wanted: true, .. }
+                | ReplyCheck::Json(
+                    _,
+                    JsonCheck::Exists(true) | JsonCheck::Includes { wanted: true, .. }
+                )
+        );
+        match check {
+            ReplyCheck::Status(_) | ReplyCheck::Header(..) => self.judge(check, root),
+            _ => {
+                self.when_ready(may_hold_early, patience, |reply| reply.judge(check, root))
+                    .await
+            }
+        }
+    }
+
+    /// The one value that the path finds.
+    pub(super) async fn value(
+        &mut self,
+        path: &JsonPath,
+        patience: Duration,
+    ) -> Result<Value, Diagnostic> {
+        self.when_ready(true, patience, |reply| {
+            Ok(json::one(path, reply.parsed()?)?.clone())
+        })
+        .await
+    }
+
+    pub(super) async fn json(&mut self, patience: Duration) -> Result<&Value, Diagnostic> {
+        self.when_ready(false, patience, |_| Ok(())).await?;
+        self.parsed()
+    }
+
+    /// Looks when a stream has ended or, if `early`, as soon as the look succeeds.
+    async fn when_ready<T>(
+        &mut self,
+        early: bool,
+        patience: Duration,
+        look: impl Fn(&mut Self) -> Result<T, Diagnostic>,
+    ) -> Result<T, Diagnostic> {
+        let deadline = Instant::now() + patience;
+        while self.stream.is_some() {
+            let so_far = early.then(|| look(self));
+            if let Some(Ok(found)) = so_far {
+                return Ok(found);
+            }
+            if Instant::now() >= deadline || timeout_at(deadline, self.receive()).await.is_err() {
+                let still_open = format!(
+                    "the event stream is still open after {}",
+                    duration::show(patience)
+                );
+                let error = so_far
+                    .and_then(Result::err)
+                    .map_or(Diagnostic::new(&still_open), |error| error.note(still_open));
+                return Err(error.notes(self.notes()));
+            }
+        }
+        look(self).map_err(|error| error.notes(self.notes()))
+    }
+
+    /// Waits for an event, and takes those too that have come with it.
+    async fn receive(&mut self) {
+        let (Some(stream), Some(Value::Array(events))) = (&mut self.stream, &mut self.json) else {
+            return;
+        };
+        let mut next = Some(stream.next().await);
+        while let Some(arrived) = next {
+            let Some(event) = arrived else {
+                return self.stream = None;
+            };
+            events.push(event);
+            next = stream.next().now_or_never();
+        }
+    }
+
+    fn judge(&mut self, check: &ReplyCheck, root: &Path) -> Result<(), Diagnostic> {
+        let unless = |holds: bool, message: String| {
+            if holds {
+                Ok(())
+            } else {
+                Err(Diagnostic::new(message))
+            }
+        };
+        match check {
+            ReplyCheck::Status(status) => unless(
+                self.status() == *status,
+                format!("{}, not {status}", self.headline()),
+            ),
+            ReplyCheck::Header(name, part) => {
+                let value = self.header(name)?;
+                unless(
+                    value.contains(part),
+                    format!("the header {name} is \"{value}\", which does not contain \"{part}\""),
+                )
+            }
+            ReplyCheck::Contains { text, wanted } => {
+                let verb = if *wanted {
+                    "does not contain"
+                } else {
+                    "contains"
+                };
+                unless(
+                    self.contains(text)? == *wanted,
+                    format!("the response {verb} \"{text}\""),
+                )
+            }
+            ReplyCheck::SameAsFile(path) => {
+                let file = std::fs::read(root.join(path))
+                    .map_err(|error| Diagnostic::new(format!("cannot read {path}: {error}")))?;
+                let body = self.body()?;
+                unless(
+                    body == file,
+                    format!(
+                        "the response ({} bytes) differs from {path} ({} bytes)",
+                        body.len(),
+                        file.len()
+                    ),
+                )
+            }
+            ReplyCheck::Event(name, data) => {
+                let is_sought = |event: &Value| {
+                    event["event"] == *name
+                        && data
+                            .as_ref()
+                            .is_none_or(|data| subset::differences(data, &event["data"]).is_empty())
+                };
+                let with = if data.is_some() {
+                    " with that data"
+                } else {
+                    ""
+                };
+                unless(
+                    self.parsed()?
+                        .as_array()
+                        .into_iter()
+                        .flatten()
+                        .any(is_sought),
+                    format!("the response has no event \"{name}\"{with}"),
+                )
+            }
+            ReplyCheck::Json(path, check) => json::judge(self.parsed()?, path.as_ref(), check),
+        }
+    }
+
+    /// JSON may have written the text with escapes.
+    fn contains(&mut self, text: &str) -> Result<bool, Diagnostic> {
+        fn holds(value: &Value, text: &str) -> bool {
+            match value {
+                Value::Array(items) => items.iter().any(|item| holds(item, text)),
+                Value::Object(fields) => fields
+                    .iter()
+                    .any(|(key, value)| key.contains(text) || holds(value, text)),
+                other => plain(other).contains(text),
+            }
+        }
+        match self.parsed().map(|json| holds(json, text)) {
+            Ok(found) if found || self.body().is_err() => Ok(found),
+            _ => Ok(String::from_utf8_lossy(self.body()?).contains(text)),
+        }
+    }
+
+    fn body(&self) -> Result<&[u8], Diagnostic> {
+        let body = self
+            .exchange
+            .response
+            .as_ref()
+            .and_then(|response| response.body.as_deref());
+        body.ok_or_else(|| {
+            Diagnostic::new(format!(
+                "the body of the reply to {} was not kept: it is a page, a stream, or too large",
+                self.call()
+            ))
+        })
+    }
+
+    fn parsed(&mut self) -> Result<&Value, Diagnostic> {
+        let json = match self.json.take() {
+            Some(json) => json,
+            None => serde_json::from_slice(self.body()?).map_err(|error| {
+                Diagnostic::new(format!("the reply to {} is not JSON: {error}", self.call()))
+            })?,
+        };
+        Ok(self.json.insert(json))
+    }
+}
+
+fn events(response: reqwest::Response) -> BoxStream<'static, Value> {
+    let chunks = stream::try_unfold(
+        (response, 0),
+        async |(mut response, length): (reqwest::Response, usize)| {
+            let chunk = response.chunk().await?.filter(|_| length < LONGEST_BODY);
+            Ok::<_, reqwest::Error>(
+                chunk.map(|chunk| (chunk.clone(), (response, length + chunk.len()))),
+            )
+        },
+    );
+    let events = chunks.eventsource().filter_map(async |event| {
+        let event = event.ok()?;
+        let data = serde_json::from_str(&event.data).unwrap_or(Value::String(event.data));
+        Some(json!({ "event": event.event, "data": data, "id": event.id }))
+    });
+    events.boxed()
+}
+
+/// JSON, or a form as an object of strings.
+pub(super) fn request_body(request: &Request) -> Value {
+    let body = request.body.as_deref().unwrap_or_default();
+    match request.header("content-type") {
+        Some(media_type) if media_type.contains("x-www-form-urlencoded") => {
+            url::form_urlencoded::parse(body).collect()
+        }
+        _ => serde_json::from_slice(body).unwrap_or_default(),
+    }
+}
+
+/// As in `GET /api/pages?draft=1`.
+pub(super) fn shown(method: &str, url: &str) -> String {
+    format!(
+        "{method} {}",
+        Url::parse(url).map_or(url.to_owned(), |url| url[Position::BeforePath..].to_owned())
+    )
+}
+
+pub(super) fn pairs(headers: &HeaderMap) -> Vec<(String, String)> {
+    headers
+        .iter()
+        .map(|(name, value)| {
+            (
+                name.to_string(),
+                String::from_utf8_lossy(value.as_bytes()).into_owned(),
+            )
+        })
+        .collect()
+}

@@ -1,0 +1,148 @@
+//! The lane `fixture-e2e`: stubs answer the page's API calls, and a call that none answers is an error.
+
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use greenroom_browser::{Intercept, Interceptor, Request, RequestKind, Response};
+use greenroom_core::Diagnostic;
+use indexmap::IndexSet;
+use tokio::sync::watch;
+use url::Url;
+
+use super::{World, guards, reply};
+use crate::run::app::{App, is_same_origin};
+use crate::steps::api::Stub;
+
+#[derive(Default)]
+pub(super) struct Stubs {
+    all: Mutex<Vec<Stub>>,
+    /// The calls that none answered.
+    missed: watch::Sender<IndexSet<String>>,
+}
+
+impl World<'_> {
+    /// A stub that has drifted from the contract is refused, whether it is ever called or not.
+    pub(super) fn stub(&self, stub: Stub) -> Result<(), Diagnostic> {
+        if let (Some(contract), Some((status, content))) = (&self.stage.app().contract, &stub.reply)
+        {
+            let (method, target) = (
+                stub.requests.method.as_deref().unwrap_or_default(),
+                &stub.requests.target,
+            );
+            let media_type = content.as_ref().map(|content| content.media_type.as_str());
+            let body = content.as_ref().map_or("", |content| &content.text);
+            // Any other is checked when it is called, and its path is known.
+            if target.starts_with('/')
+                && let Some(violation) = contract
+                    .check_stub(method, target, *status, media_type, body.as_bytes())
+                    .into_iter()
+                    .next()
+            {
+                return Err(guards::with_place_as_note(violation));
+            }
+        }
+        self.stubs
+            .all
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .push(stub);
+        Ok(())
+    }
+
+    pub(super) fn interceptor(&self) -> Interceptor {
+        let (stubs, app) = (self.stubs.clone(), self.stage.app().clone());
+        let site = app.base(self.suite_name()).cloned();
+        Arc::new(move |request| {
+            stubs.answer(request).unwrap_or_else(|| {
+                if !is_api_call(request, &app, site.as_ref()) {
+                    return Intercept::Pass;
+                }
+                stubs.missed.send_modify(|missed| {
+                    _ = missed.insert(reply::shown(&request.method, &request.url))
+                });
+                Intercept::Fail {
+                    delay: Duration::ZERO,
+                }
+            })
+        })
+    }
+
+    /// Waits for an API call that nothing stubs, after which no step is worth waiting for.
+    pub(in crate::run) fn unstubbed_call(&self) -> impl Future<Output = Diagnostic> + use<> {
+        let mut missed = self.stubs.missed.subscribe();
+        async move {
+            let first = missed
+                .wait_for(|missed| !missed.is_empty())
+                .await
+                .map(|missed| unstubbed(&missed[0]));
+            match first {
+                Ok(error) => error,
+                Err(_) => std::future::pending().await,
+            }
+        }
+    }
+}
+
+impl Stubs {
+    fn answer(&self, request: &Request) -> Option<Intercept> {
+        let all = self.all.lock().unwrap_or_else(PoisonError::into_inner);
+        let &Stub {
+            ref reply, delay, ..
+        } = all
+            .iter()
+            .rfind(|stub| stub.requests.matches(&request.method, &request.url))?;
+        let Some((status, content)) = reply else {
+            return Some(Intercept::Fail { delay });
+        };
+        let response = Response {
+            status: *status,
+            headers: Vec::from_iter(
+                content
+                    .as_ref()
+                    .map(|content| ("content-type".into(), content.media_type.clone())),
+            ),
+            body: Some(
+                content
+                    .as_ref()
+                    .map(|content| content.text.clone().into())
+                    .unwrap_or_default(),
+            ),
+        };
+        Some(Intercept::Reply { response, delay })
+    }
+
+    pub(super) fn misses(&self) -> Vec<Diagnostic> {
+        self.missed
+            .borrow()
+            .iter()
+            .map(|call| unstubbed(call))
+            .collect()
+    }
+}
+
+fn unstubbed(call: &str) -> Diagnostic {
+    let (method, target) = call.split_once(' ').unwrap_or_default();
+    let path = target.split('?').next().unwrap_or_default();
+    Diagnostic::new(format!("the page called {call}, which nothing stubs")).note(format!(
+        "add before the step that causes it: the API answers {method} \"{path}\" with 200:"
+    ))
+}
+
+/// A front end may also fetch files of its own, such as `/locales/en.json`.
+fn is_api_call(request: &Request, app: &App, site: Option<&Url>) -> bool {
+    let Ok(url) = Url::parse(&request.url) else {
+        return true;
+    };
+    let is_own = site.is_some_and(|site| is_same_origin(site, &url));
+    if !is_own || request.kind == RequestKind::Document || request.method != "GET" {
+        return url.scheme().starts_with("http");
+    }
+    match app
+        .contract
+        .as_ref()
+        .filter(|contract| !contract.prefix().is_empty())
+    {
+        Some(contract) => contract.covers(url.path()),
+        None => url.path().starts_with("/api/") || mime_guess::from_path(url.path()).is_empty(),
+    }
+}
