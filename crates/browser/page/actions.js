@@ -4,13 +4,14 @@ import { found } from './checks.js';
 import { markupOf } from './explain.js';
 import { guard } from './guard.js';
 import { locate, locateOne } from './locate.js';
-import { pointOn, surfacesOf } from './pointer.js';
+import { pointOn, pointOutside, surfacesOf } from './pointer.js';
 import { roleOf } from './roles.js';
-import { checkedState, controlOf, hasFocus, isDisabled } from './states.js';
+import { checkedState, codeEditorOf, controlOf, hasFocus, isDisabled } from './states.js';
 import { plain } from './text.js';
 import { beginLook, descendants, encloses, focusedElement } from './tree.js';
+import { prepareUpload } from './uploads.js';
 import { TRANSPARENT } from './visibility.js';
-import { Blocked, notePassword, unfit } from './wait.js';
+import { Blocked, drawn, notePassword, unfit } from './wait.js';
 
 const TEXT_FIELDS =
   'textarea, input:not([type=checkbox], [type=radio], [type=file], [type=button], [type=submit], [type=reset], [type=image], [type=hidden])';
@@ -26,25 +27,48 @@ const PICKERS = {
   range: 'a number on its scale',
 };
 
-/** The change that `apply` makes. @type {{ element: Element, change: () => void } | undefined} */
+/** The change that `apply` makes. @type {{ element: Element, change: () => unknown } | undefined} */
 let prepared;
 
 /** @param {Phrase} phrase @param {Action} action @returns {Means} */
 export function prepare(phrase, action) {
+  if (action.verb === 'upload') return prepareUpload(phrase, action.value.length);
   const element = locateOne(phrase, TRANSPARENT);
   const control = controlOf(element);
   notePassword(control);
+  // These work on what is disabled too.
+  switch (action.verb) {
+    case 'hover':
+      return aim(element, phrase, 'hover');
+    case 'clickOutside': {
+      const { point, hit } = pointOutside(element);
+      guard({ device: 'pointer', targets: () => [hit] });
+      return { by: 'pointer', point };
+    }
+    case 'scrollTo':
+      prepared = { element, change: () => scrollToMiddle(element) };
+      return { by: 'script' };
+  }
   if (action.verb === 'check' && isAlready(control, action.value)) return { by: 'nothing' };
   if (isDisabled(control)) throw new Blocked('disabled');
   switch (action.verb) {
-    case 'click':
-    case 'check':
-      return aim(element, phrase);
     case 'select':
-      return choose(control, action.value);
-    default:
+      return choose(control, [action.value], false);
+    case 'selectMany':
+      return choose(control, action.value, true);
+    case 'fill':
+    case 'type':
+    case 'compose':
       return write(editableIn(control), action.verb, action.value);
+    default:
+      return aim(element, phrase, 'pointer');
   }
+}
+
+/** @param {Element} element */
+function scrollToMiddle(element) {
+  element.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
+  return drawn();
 }
 
 /** @param {Element} control @param {boolean} wanted */
@@ -68,8 +92,8 @@ export function requireToggled(phrase, wanted) {
 /** @type {Element | undefined} */
 let clicked;
 
-/** @param {Element} element @param {Phrase} phrase @returns {Means} */
-function aim(element, phrase) {
+/** @param {Element} element @param {Phrase} phrase @param {'pointer' | 'hover'} device @returns {Means} */
+function aim(element, phrase, device) {
   if (element instanceof HTMLOptionElement && element.closest('select:not([multiple], [size])')) {
     throw unfit('an option of a drop-down list is picked with `I select "…" from …`');
   }
@@ -85,21 +109,38 @@ function aim(element, phrase) {
       return [];
     }
   };
-  guard({ device: 'pointer', targets });
+  guard({ device, targets });
   clicked = element;
   return { by: 'pointer', point };
 }
 
-/** @param {Element} list @param {string} label @returns {Means} */
-function choose(list, label) {
+/** @param {Element} list @param {string[]} labels @param {boolean} only No other option stays selected. @returns {Means} */
+function choose(list, labels, only) {
   if (!(list instanceof HTMLSelectElement)) {
     return { by: 'option', closed: roleOf(list) !== 'listbox' && list.getAttribute('aria-expanded') !== 'true' };
   }
+  if (labels.length !== 1 && !list.multiple) throw unfit('it takes exactly one option');
   requireReachable(list);
   const options = [...list.options].filter((option) => !option.matches(':disabled'));
-  const option = options.find((one) => plain(one.label) === plain(label)) ?? options.find((one) => one.value === label);
-  if (!option) throw new Blocked('noOption', () => ({ options: options.map((one) => one.label) }));
-  prepared = { element: list, change: () => (option.selected = true) };
+  const chosen = labels.map((label) => {
+    const option = options.find((one) => plain(one.label) === plain(label)) ?? options.find((one) => one.value === label);
+    if (!option) throw new Blocked('noOption', () => ({ options: options.map((one) => one.label) }));
+    return option;
+  });
+  return bySetting(list, () => {
+    if (only) list.selectedIndex = -1;
+    for (const option of chosen) option.selected = true;
+  });
+}
+
+/** Native pop-ups are out of reach of input, so their outcome is set, with the events that they would send. @param {Element} element @param {() => void} set @returns {Means} */
+function bySetting(element, set) {
+  const change = () => {
+    set();
+    element.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+    element.dispatchEvent(new Event('change', { bubbles: true }));
+  };
+  prepared = { element, change };
   return { by: 'script' };
 }
 
@@ -111,8 +152,9 @@ function requireReachable(element) {
 
 /** The field itself, or the only one in a wrapper. @param {Element} element @returns {HTMLElement} */
 function editableIn(element) {
-  const takesText = (/** @type {Element} */ one) => one.matches(TEXT_FIELDS) || /** @type {HTMLElement} */ (one).isContentEditable;
-  const fields = takesText(element) ? [element] : descendants(element, `${TEXT_FIELDS}, [contenteditable]`).filter(takesText);
+  const takesText = (/** @type {Element} */ one) => one.matches(TEXT_FIELDS) || /** @type {HTMLElement} */ (one).isContentEditable || !!Reflect.get(one, 'editContext');
+  const inside = descendants(element, `:is(${TEXT_FIELDS}, [contenteditable], [role=textbox]):not([aria-hidden=true])`);
+  const fields = takesText(element) ? [element] : inside.filter(takesText);
   if (fields.length === 1) return /** @type {HTMLElement} */ (fields[0]);
   if (element.matches('[contenteditable=false], [role=textbox]')) throw new Blocked('readOnly');
   if (element instanceof HTMLSelectElement) throw unfit('it is a drop-down list, so use `I select "…" from …`');
@@ -132,10 +174,11 @@ function write(field, verb, text) {
   if (field.matches('[readonly], [aria-readonly=true]')) throw new Blocked('readOnly');
   if (verb === 'fill' && field instanceof HTMLInputElement) {
     requireAcceptable(field, text);
-    if (field.type in PICKERS) {
-      prepared = { element: field, change: () => (field.value = text) };
-      return { by: 'script' };
-    }
+    if (field.type in PICKERS) return bySetting(field, () => (field.value = text));
+  }
+  if (codeEditorOf(field)) {
+    guard({ device: 'keyboard', targets: () => [field], silent: true });
+    return { by: 'code', hadFocus };
   }
   const selectAll = () => {
     if (editor) getSelection()?.selectAllChildren(field);
@@ -166,10 +209,15 @@ function requireAcceptable(field, text) {
   }
 }
 
-/** Native pop-ups are out of reach of input, so their outcome is set, with the events that they would send. */
+/** Whether the code editor with the focus took it. The real clipboard is left alone, since other contexts share it. @param {string} text */
+export function paste(text) {
+  const clipboardData = new DataTransfer();
+  clipboardData.setData('text/plain', text);
+  const event = new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true });
+  return focusedElement()?.dispatchEvent(event) === false;
+}
+
 export function apply() {
   if (!prepared?.element.isConnected) throw new Blocked('detached', undefined, true);
-  prepared.change();
-  prepared.element.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
-  prepared.element.dispatchEvent(new Event('change', { bubbles: true }));
+  return prepared.change();
 }

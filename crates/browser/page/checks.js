@@ -4,6 +4,7 @@ import { linesIn, markupOf, nearestLines } from './explain.js';
 import { locate, locateOne } from './locate.js';
 import { requireContent, requireParsed } from './settle.js';
 import { controlOf, stateOf, valuesOf } from './states.js';
+import { compareRows, reads } from './tables.js';
 import { hasMarkupText, matcher, pageShows, plain, shows, textOf } from './text.js';
 import { TRANSPARENT } from './visibility.js';
 import { Blocked, notePassword } from './wait.js';
@@ -18,13 +19,22 @@ export function found(instead) {
   });
 }
 
-/** @param {Check} check @param {boolean} wanted @param {boolean} embedded */
-export function requireCheck(check, wanted, embedded) {
+/** @param {Check} check @param {boolean} wanted @param {boolean} needsContent */
+export function requireCheck(check, wanted, needsContent) {
   requireParsed();
   const [holds, instead] = examine(check, wanted);
   if (holds !== wanted) throw found(instead);
-  const isAbsence = !wanted || (check.test === 'count' && check.of[1] === 0);
-  if (isAbsence && !embedded) requireContent();
+  if (needsContent) requireContent();
+}
+
+/** @param {Element} element @param {Reading} reading */
+export function read(element, reading) {
+  const control = controlOf(element);
+  notePassword(control);
+  if (reading.part === 'text' && !element.matches('input, textarea')) return textOf(element);
+  const value = reading.part === 'attribute' ? element.getAttribute(reading.name) : valuesOf(control).at(0);
+  if (value == null) throw found(() => [`it has no ${reading.part === 'attribute' ? 'such attribute' : 'value'}: ${markupOf(element)}`]);
+  return value;
 }
 
 /** @param {Check} check @param {boolean} wanted @returns {Finding} */
@@ -40,6 +50,16 @@ function examine(check, wanted) {
       const { elements } = locate(check.of[0]);
       const texts = () => elements.slice(0, 10).map(textOf).filter(Boolean);
       return [elements.length === check.of[1], () => [`found ${elements.length}${texts().length ? ':' : ''}`, ...texts()]];
+    }
+    case 'texts': {
+      const [{ elements }, texts] = [locate(check.of[0]), check.of[1]];
+      const holds = elements.length === texts.length && elements.every((element, at) => reads(element, texts[at]));
+      return [holds, () => (elements.length ? ['it is', ...elements.slice(0, 50).map(textOf)] : ['there are none'])];
+    }
+    case 'rows': {
+      const rows = compareRows(locateOne(check.of[0]), check.of[1]);
+      if ('missing' in rows) throw found(() => [`it has no "${rows.missing}" column${rows.headers.length ? ', but' : ''}`, ...rows.headers]);
+      return [rows.holds, () => (rows.shown.length ? ['its rows are', ...rows.shown] : ['it has no rows'])];
     }
     case 'url':
       return [readable(location.href) === readable(check.of), () => ['it is', location.href]];

@@ -6,7 +6,8 @@ import { beginLook } from './tree.js';
 import { Blocked, isScriptless } from './wait.js';
 
 const GUARDED = {
-  pointer: ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click'],
+  pointer: ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'dblclick', 'auxclick', 'contextmenu'],
+  hover: ['pointermove'],
   keyboard: ['keydown', 'keypress', 'beforeinput', 'keyup'],
 };
 
@@ -60,12 +61,13 @@ function missAt(hit, device) {
 
 /** Called before the app's scripts run, to be the first to hear, and again since `document.open` drops listeners. */
 export function listen() {
-  for (const type of Object.values(GUARDED).flat()) addEventListener(type, inspect, true);
+  for (const type of [...GUARDED.pointer, ...GUARDED.keyboard]) addEventListener(type, inspect, true);
 }
 
 /** @param {Watch} next */
 export function guard(next) {
   listen();
+  if (next.device === 'hover') addEventListener('pointermove', inspect, { capture: true, once: true });
   watch = next;
 }
 

@@ -3,6 +3,7 @@
 import { ambiguous, missing } from './explain.js';
 import { cannotBeNamed, fieldNames, FIELDS, nameOf } from './names.js';
 import { canonicalRole, roleOf, selectorFor } from './roles.js';
+import { codeEditorOf } from './states.js';
 import { holdersOf, isInline, matcher, plain, shows, textOf, withText } from './text.js';
 import { descendants, encloses, innermost, lineage } from './tree.js';
 import { BACKDROP, presenceOf } from './visibility.js';
@@ -76,7 +77,7 @@ function areas(scope, area, sought) {
 
 /** Of the matches, those that a person gets most of, if that is at least `least`. @param {Element[]} elements @param {number} least */
 function foremost(elements, least) {
-  const presences = elements.map(presenceOf);
+  const presences = elements.map((element) => presenceOf(codeEditorOf(element) ?? element));
   const best = presences.reduce((most, presence) => Math.max(most, presence), least);
   return elements.filter((_, index) => presences[index] === best);
 }

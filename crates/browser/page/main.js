@@ -1,17 +1,20 @@
 // The entry point: `greenroom.ask(question, patience)`.
 
-import { apply, prepare, requireToggled } from './actions.js';
-import { requireCheck } from './checks.js';
+import { apply, paste, prepare, requireToggled } from './actions.js';
+import { read, requireCheck } from './checks.js';
 import { endGuard, guard, listen } from './guard.js';
-import { locateOne } from './locate.js';
-import { pointThrough } from './pointer.js';
-import { requireParsed, requireSettled } from './settle.js';
+import { locate, locateOne } from './locate.js';
+import { pointOn, pointOver, pointThrough } from './pointer.js';
+import { requireContent, requireParsed, requireSettled } from './settle.js';
+import { acceptsDrop } from './uploads.js';
 import { TRANSPARENT } from './visibility.js';
-import { until } from './wait.js';
+import { drawn, handed, handOver, isScriptless, until } from './wait.js';
 
 const greenroom = {
-  /** @type {Element | undefined} */
-  entered: undefined,
+  handOver,
+  handed,
+  /** @type {Element[]} */
+  gathered: [],
 
   /** @param {Question} question @param {number} patience */
   ask(question, patience) {
@@ -31,7 +34,7 @@ function answer(question) {
     case 'settled':
       return requireSettled(question.since, question.open);
     case 'holds':
-      return requireCheck(question.check, question.wanted, question.embedded);
+      return requireCheck(question.check, question.wanted, question.needsContent);
     case 'enter':
       return enter(locateOne(question.element, TRANSPARENT));
     case 'prepare':
@@ -45,6 +48,21 @@ function answer(question) {
       return apply();
     case 'toggled':
       return requireToggled(question.element, question.wanted);
+    case 'spot':
+      return (question.free ? pointOn : pointOver)(locateOne(question.element, TRANSPARENT));
+    case 'paste':
+      return paste(question.text);
+    case 'accepts':
+      return acceptsDrop();
+    case 'read':
+      return read(locateOne(question.element, TRANSPARENT), question.reading).toWellFormed();
+    case 'gather':
+      if (!question.embedded) requireContent();
+      return void (greenroom.gathered = question.elements.flatMap((phrase) => locate(phrase, TRANSPARENT).elements));
+    case 'drawn':
+      return drawn();
+    case 'advance':
+      return isScriptless() || advanceClock(question.offset);
   }
 }
 
@@ -52,7 +70,15 @@ function answer(question) {
 function enter(frame) {
   const { top, bottom } = frame.getBoundingClientRect();
   if (bottom <= 0 || top >= innerHeight) frame.scrollIntoView({ block: 'center', behavior: 'instant' });
-  greenroom.entered = frame;
+  handOver(frame);
+}
+
+/** Asks `clock.js`, which takes the request by cancelling it. @param {number} offset */
+function advanceClock(offset) {
+  return new Promise((resolve) => {
+    performance.addEventListener('greenroom:advanced', () => resolve(true), { once: true });
+    if (performance.dispatchEvent(new CustomEvent('greenroom:advance-clock', { detail: offset, cancelable: true }))) resolve(false);
+  });
 }
 
 listen();

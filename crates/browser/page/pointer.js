@@ -1,15 +1,19 @@
 // Where to point so that a click lands on an element.
 
 import { markupOf } from './explain.js';
+import { codeEditorOf } from './states.js';
 import { closestOf, encloses, labelsOf, lineage, parentOf, styleOf } from './tree.js';
 import { HIDDEN, ownPresence, rectsOf } from './visibility.js';
 import { Blocked } from './wait.js';
 
-const CONTROLS = 'a[href], button, input, select, textarea, [role=button], [role=link]';
+export const CONTROLS = 'a[href], button, input, select, textarea, [role=button], [role=link]';
 const MOVES = /^(transform|translate|scale|rotate|offset[A-Z]|inset|top|left|right|bottom|margin|padding|flex|grid)|^(max|min)?(width|height)$/i;
 
 /** The middle, then around it, as fractions of the width and the height. */
 const SPOTS = [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85], [0.03, 0.5], [0.97, 0.5]];
+
+const ACROSS_THE_WINDOW = [0.005, 0.97, 0.5, 0.25, 0.75, 0.12, 0.88];
+const OTHER_TARGETS = 'label, summary, iframe, video, [contenteditable], [role=menuitem], [role=option], [role=tab], [role=checkbox], [role=switch]';
 
 /** The others get out from under a sticky header or footer. @type {ScrollLogicalPosition[]} */
 const ALIGNMENTS = ['center', 'end', 'start'];
@@ -31,7 +35,7 @@ export function surfacesOf(element) {
   }
   const control = styleOf(element).pointerEvents === 'none' && closestOf(element, CONTROLS);
   // A floating label may lie over its own field.
-  return [control || element, ...labelsOf(element)];
+  return [control || codeEditorOf(element) || element, ...labelsOf(element)];
 }
 
 /** @param {Point} point */
@@ -98,6 +102,40 @@ export function pointOn(element) {
   if (spot) return spot;
   const [middle] = surfaces.flatMap(spotsOn);
   throw notUnderPointer(middle && elementAt(middle));
+}
+
+/** As `pointOn`, but what is being dragged may lie over it. @param {Element} element @returns {Point} */
+export function pointOver(element) {
+  requireStill(element);
+  const middle = () => {
+    const { x, y, width, height } = rectsOf(element)[0] ?? element.getBoundingClientRect();
+    return { x: x + width / 2, y: y + height / 2 };
+  };
+  const { x, y } = middle();
+  // What is scrolled out of its container is not under the point at all.
+  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+  if (!root.elementsFromPoint(x, y).some((hit) => encloses(element, hit))) {
+    element.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
+  }
+  if (!elementAt(middle())) throw new Blocked('offScreen');
+  return middle();
+}
+
+/** A place where a click does nothing but leave the element, and what is there. @param {Element} element */
+export function pointOutside(element) {
+  requireStill(element);
+  const rects = rectsOf(element);
+  const places = ACROSS_THE_WINDOW.flatMap((down) => ACROSS_THE_WINDOW.map((across) => ({ x: innerWidth * across, y: innerHeight * down })));
+  const idle = places.flatMap((point) => {
+    const hit = elementAt(point);
+    return hit && !closestOf(hit, `${CONTROLS}, ${OTHER_TARGETS}`) ? { point, hit } : [];
+  });
+  // A modal dialog's backdrop counts as the dialog itself.
+  const outside = idle.filter(({ point, hit }) => !rects.some((rect) => holdsPoint(rect, point)) && !encloses(element, parentOf(hit)));
+  // Some dialogs fill the window, and their margin is the backdrop.
+  const place = outside.find(({ hit }) => styleOf(hit).cursor !== 'pointer') ?? outside[0] ?? idle.find(({ hit }) => hit === element);
+  if (!place) throw new Blocked('found', () => ({ what: 'every place outside it has a control', texts: [] }));
+  return place;
 }
 
 /** Where a point of a frame's document is in this one. @param {Element} frame @param {Point} inner @returns {Point} */

@@ -19,7 +19,12 @@ interface Point {
 }
 
 type Action =
-  | { verb: 'click' }
+  | { verb: 'click' | 'doubleClick' | 'rightClick' | 'dragTo' }
+  | { verb: 'hover' }
+  | { verb: 'clickOutside' }
+  | { verb: 'scrollTo' }
+  | { verb: 'upload'; value: string[] }
+  | { verb: 'selectMany'; value: string[] }
   | { verb: 'check'; value: boolean }
   | { verb: 'select' | 'fill' | 'type' | 'compose'; value: string };
 
@@ -28,22 +33,39 @@ type Check =
   | { test: 'text' | 'url' | 'title'; of: string }
   | { test: 'urlMatches'; of: Pattern }
   | { test: 'count'; of: [Phrase, number] }
+  | { test: 'texts'; of: [Phrase, string[]] }
+  | { test: 'rows'; of: [Phrase, Table] }
   | { test: 'state' | 'contains' | 'value'; of: [Phrase, string] }
   | { test: 'attribute'; of: [Phrase, string, string] };
 
+interface Table {
+  headers: string[];
+  rows: string[][];
+  exact: boolean;
+}
+
+type Reading = { part: 'text' | 'value' } | { part: 'attribute'; name: string };
+
 type Question =
-  | { ask: 'parsed' | 'apply' | 'delivered' }
+  | { ask: 'parsed' | 'apply' | 'delivered' | 'accepts' | 'drawn' }
+  | { ask: 'paste'; text: string }
   | { ask: 'settled'; since: number; open: Record<string, boolean> }
-  | { ask: 'holds'; check: Check; wanted: boolean; embedded: boolean }
+  | { ask: 'holds'; check: Check; wanted: boolean; needsContent: boolean }
   | { ask: 'enter'; element: Phrase }
   | { ask: 'prepare'; element: Phrase; action: Action }
   | { ask: 'through'; element: Phrase; point: Point }
+  | { ask: 'spot'; element: Phrase; free: boolean }
+  | { ask: 'read'; element: Phrase; reading: Reading }
+  | { ask: 'gather'; elements: Phrase[]; embedded: boolean }
+  | { ask: 'advance'; offset: number }
   | { ask: 'toggled'; element: Phrase; wanted: boolean };
 
 type Means =
-  | { by: 'nothing' | 'script' }
+  | { by: 'nothing' | 'script' | 'files' }
+  | { by: 'zone'; button: boolean; clickable: boolean }
   | { by: 'pointer'; point: Point }
   | { by: 'keyboard'; editor: boolean }
+  | { by: 'code'; hadFocus: boolean }
   | { by: 'option'; closed: boolean };
 
 /** What `activity.js` says of one piece of unfinished work. A timer has no `request`. */

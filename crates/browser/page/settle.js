@@ -16,8 +16,8 @@ export function requireParsed() {
 }
 
 export function requireContent() {
-  const drawn = (/** @type {string} */ selector, /** @type {(element: Element) => unknown} */ test) => descendants(document, selector).some(test);
-  if (drawn('img, svg, canvas, video, iframe, frame, input, textarea, select, button', (one) => ownPresence(one) !== HIDDEN)) return;
+  const has = (/** @type {string} */ selector, /** @type {(element: Element) => unknown} */ test) => descendants(document, selector).some(test);
+  if (has('img, svg, canvas, video, iframe, frame, input, textarea, select, button', (one) => ownPresence(one) !== HIDDEN)) return;
   if (!textOf(document.documentElement)) throw new Blocked('blank', () => ({ url: location.href }));
 }
 

@@ -12,6 +12,12 @@ export function controlOf(element) {
   return /** @type {HTMLLabelElement | null} */ (closestOf(element, 'label'))?.control ?? element;
 }
 
+/** The code editor that takes its input through this element, and draws its text elsewhere. @param {Element} element */
+export function codeEditorOf(element) {
+  const isInlet = element.matches(':is(textarea, .native-edit-context):not([aria-hidden=true], .find-widget *)');
+  return isInlet ? element.closest('.monaco-editor, .CodeMirror, .ace_editor') : null;
+}
+
 /** @param {Element} element */
 export function isDisabled(element) {
   if (element.matches(':disabled') || closestOf(element, 'button:disabled')) return true;

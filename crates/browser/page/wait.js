@@ -36,6 +36,26 @@ export function notePassword(element) {
   }
 }
 
+/** The element that the engine is to work on itself: a frame to enter, or an input to give files. @type {Element | undefined} */
+let handedOver;
+
+/** @param {Element} element */
+export function handOver(element) {
+  handedOver = element;
+}
+
+export const handed = () => handedOver;
+
+/** Scroll, resize and media listeners run before the next frame, and intersection observers after it. */
+export async function drawn() {
+  if (isScriptless()) return;
+  await new Promise((resolve) => {
+    requestAnimationFrame(() => requestAnimationFrame(resolve));
+    // A frame that is out of sight is not drawn.
+    setTimeout(resolve, 10 * FRAME_MS);
+  });
+}
+
 /** Lets the tasks that are already queued run, such as a framework's render. */
 export async function nextTask() {
   if (isScriptless()) return;

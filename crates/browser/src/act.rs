@@ -9,15 +9,24 @@ use crate::{Action, Chord, Element, Failure, Kind, Name};
 
 impl Step<'_> {
     pub(crate) async fn act(&self, element: &Element, action: &Action) -> Result<(), Failure> {
+        if let Action::Upload(paths) = action {
+            return self.upload(element, paths).await;
+        }
         match (self.perform(element, action).await?, action) {
             (Means::Option { closed }, Action::Select(label)) => {
-                if closed {
-                    self.perform(element, &Action::Click).await?;
-                }
-                self.perform(&option(element, label), &Action::Click)
-                    .await
-                    .map(drop)
+                self.pick(element, closed, label).await
             }
+            (Means::Option { .. }, Action::SelectMany(labels)) => {
+                // Some lists close after each pick.
+                for label in labels {
+                    let single = Action::Select(label.clone());
+                    if let Means::Option { closed } = self.perform(element, &single).await? {
+                        self.pick(element, closed, label).await?;
+                    }
+                }
+                Ok(())
+            }
+            (Means::Pointer { point }, Action::DragTo(target)) => self.drag(point, target).await,
             (Means::Pointer { .. }, &Action::Check(wanted)) => {
                 let goal = format!("{element} has not followed the click");
                 self.retry(&goal, || self.toggled(element, wanted)).await
@@ -31,19 +40,31 @@ impl Step<'_> {
             .await?;
         self.begin_action();
         self.driver.send(Input::Press(chord)).await?;
-        // A round trip through the page, so that a navigation which the keys began is known to the next step.
-        if let Ok(frame) = self.driver.top() {
-            self.delivered(&Route {
-                outer: Vec::new(),
-                frame,
-            })
-            .await
-            .ok();
-        }
+        self.catch_up().await;
         Ok(())
     }
 
-    async fn perform(&self, element: &Element, action: &Action) -> Result<Means, Failure> {
+    /// A round trip through the page, so that a navigation which the input began is known to the next step.
+    pub(crate) async fn catch_up(&self) {
+        if let Ok(frame) = self.driver.top() {
+            let _ = self.ask::<()>(&frame, Question::Delivered).await;
+        }
+    }
+
+    async fn pick(&self, list: &Element, closed: bool, label: &str) -> Result<(), Failure> {
+        if closed {
+            self.perform(list, &Action::Click).await?;
+        }
+        self.perform(&option(list, label), &Action::Click)
+            .await
+            .map(drop)
+    }
+
+    pub(crate) async fn perform(
+        &self,
+        element: &Element,
+        action: &Action,
+    ) -> Result<Means, Failure> {
         let goal = format!("cannot {} {element}", action.verb());
         let result = self.retry(&goal, || self.attempt(element, action)).await;
         if let (Err(_), Some(text)) = (&result, action.typed())
@@ -66,7 +87,12 @@ impl Step<'_> {
             return Err(Obstacle::Loading.into());
         }
         match means {
-            Means::Nothing | Means::Option { .. } => return Ok(means),
+            Means::Nothing | Means::Option { .. } | Means::Zone { .. } => return Ok(means),
+            Means::Files => {
+                self.begin_action();
+                let set = self.driver.set_files(&route.frame, action.files()).await?;
+                set.ok_or(Obstacle::Detached)?;
+            }
             Means::Script => {
                 self.begin_action();
                 self.ask::<()>(&route.frame, Question::Apply).await?;
@@ -75,7 +101,14 @@ impl Step<'_> {
             Means::Pointer { point } => {
                 let point = self.in_tab(&route, point).await?;
                 self.begin_action();
-                self.driver.send(Input::Click(point)).await?;
+                return self.point(&route, action, point).await;
+            }
+            Means::Code { had_focus } => {
+                self.begin_action();
+                return self
+                    .write_code(&route, action, had_focus)
+                    .await
+                    .map(|()| means);
             }
             Means::Keyboard { editor } => {
                 self.begin_action();
@@ -86,7 +119,24 @@ impl Step<'_> {
         Ok(means)
     }
 
-    async fn in_tab(&self, route: &Route<'_>, mut point: Point) -> Attempt<Point> {
+    /// Gives the point in the tab, for a drag to go on from.
+    async fn point(&self, route: &Route<'_>, action: &Action, point: Point) -> Attempt<Means> {
+        let input = match action {
+            Action::DoubleClick => Input::DoubleClick(point),
+            Action::RightClick => Input::RightClick(point),
+            Action::Hover => Input::Move(point),
+            Action::DragTo(_) => Input::Hold(point),
+            _ => Input::Click(point),
+        };
+        self.driver.send(input).await?;
+        let delivered = self.delivered(route).await;
+        if let (Err(_), Action::DragTo(_)) = (&delivered, action) {
+            self.driver.send(Input::LetGo).await?;
+        }
+        delivered.map(|()| Means::Pointer { point })
+    }
+
+    pub(crate) async fn in_tab(&self, route: &Route<'_>, mut point: Point) -> Attempt<Point> {
         for (frame, element) in route.outer.iter().rev() {
             let question = Question::Through { element, point };
             point = self.consult(frame, question, GLANCE).await?.done()?;
@@ -120,12 +170,37 @@ impl Step<'_> {
                 }
                 self.driver.send(Input::Commit(text)).await
             }
-            Action::Click | Action::Check(_) | Action::Select(_) => Ok(()),
+            _ => Ok(()),
         }
     }
 
+    /// A code editor indents what is typed and closes its brackets, so a fill is pasted.
+    async fn write_code(&self, route: &Route<'_>, action: &Action, had_focus: bool) -> Attempt<()> {
+        if let Action::Fill(text) = action
+            && !text.is_empty()
+        {
+            self.driver.send(Input::Press(&Chord::select_all())).await?;
+            self.delivered(route).await?;
+            if !self
+                .ask::<bool>(&route.frame, Question::Paste { text })
+                .await?
+            {
+                self.driver.send(Input::Insert(text)).await?;
+            }
+            return Ok(());
+        }
+        if !had_focus {
+            let to_the_end = [Chord::select_all(), Chord::right()];
+            for chord in &to_the_end {
+                self.driver.send(Input::Press(chord)).await?;
+            }
+        }
+        self.write(action, true).await?;
+        self.delivered(route).await
+    }
+
     /// Fails only when the page saw the input miss and kept it from the app, so that nothing is ever done twice.
-    async fn delivered(&self, route: &Route<'_>) -> Attempt<()> {
+    pub(crate) async fn delivered(&self, route: &Route<'_>) -> Attempt<()> {
         let mut verdict = Ok(());
         for frame in route
             .outer

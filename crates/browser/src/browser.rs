@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use greenroom_core::Diagnostic;
 use greenroom_core::redact::Secrets;
@@ -19,6 +20,12 @@ pub struct Launch {
     pub scratch: PathBuf,
     /// Gets typed passwords and cookie values.
     pub secrets: Secrets,
+    /// A pause before each action and navigation, which does not count against its time.
+    pub slow_mo: Duration,
+    /// A WAV file that plays over and over as the microphone, which every page may use.
+    pub microphone: Option<PathBuf>,
+    /// Also listens on a loopback port, through which any local program can drive the browser.
+    pub debugging_port: bool,
 }
 
 impl Default for Launch {
@@ -29,6 +36,9 @@ impl Default for Launch {
             sandbox: true,
             scratch: std::env::temp_dir(),
             secrets: Secrets::default(),
+            slow_mo: Duration::ZERO,
+            microphone: None,
+            debugging_port: false,
         }
     }
 }
@@ -38,6 +48,7 @@ impl Default for Launch {
 pub struct Browser {
     engine: Arc<cdp::Chromium>,
     secrets: Secrets,
+    slow_mo: Duration,
 }
 
 impl Browser {
@@ -46,17 +57,23 @@ impl Browser {
         Ok(Self {
             engine: Arc::new(cdp::Chromium::launch(&executable, &launch).await?),
             secrets: launch.secrets,
+            slow_mo: launch.slow_mo,
         })
     }
 
     /// A fresh context with its first tab.
     pub async fn new_context(&self, options: ContextOptions<'_>) -> Result<Context, Failure> {
-        Context::new(&self.engine, options, self.secrets.clone()).await
+        Context::new(&self.engine, options, self.secrets.clone(), self.slow_mo).await
     }
 
     /// Such as `HeadlessChrome/140.0.7339.80`.
     pub fn version(&self) -> &str {
         self.engine.version()
+    }
+
+    /// The `ws://` URL for another DevTools client, if it was launched with a [`Launch::debugging_port`].
+    pub fn debugging_url(&self) -> Option<&str> {
+        self.engine.debugging_url.as_deref()
     }
 
     pub fn is_alive(&self) -> bool {

@@ -19,13 +19,42 @@ pub enum Check {
     /// Matches the whole URL, or what follows its origin.
     UrlMatches(Pattern),
     Title(String),
+    /// The matches are just these, in this order. Each has the text as a whole, without its buttons, or as a whole line.
+    Texts(Element, Vec<String>),
+    /// The app has sent a new tab there, which may have closed since. A query counts only if this URL has one.
+    TabOpened(Url),
+    /// An `alert`, `confirm` or `prompt` has had this in its message.
+    Dialog(String),
+    /// The whole text on the clipboard.
+    Clipboard(String),
     /// This and those below need exactly one element, negated or not.
     State(Element, State),
     Contains(Element, String),
     Value(Element, String),
     /// The attribute's name, then its value.
     Attribute(Element, String, String),
+    Rows(Element, Table),
     Not(Box<Check>),
+}
+
+/// Rows of a table or a grid. Columns that are not named do not count, and cells match as in [`Check::Texts`].
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+pub struct Table {
+    pub headers: Vec<String>,
+    /// Each with a text for every header.
+    pub rows: Vec<Vec<String>>,
+    /// These are all of its rows, in order. Otherwise they are some of them, in any order.
+    pub exact: bool,
+}
+
+/// What can be read from an element.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[serde(tag = "part", content = "name", rename_all = "camelCase")]
+pub enum Reading {
+    /// With white space folded. That of an input is its value.
+    Text,
+    Value,
+    Attribute(String),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -95,15 +124,34 @@ impl Check {
         }
     }
 
+    /// Whether a page that has not got there yet would pass this plain check.
+    pub(crate) fn is_absence(&self, wanted: bool) -> bool {
+        match self {
+            _ if !wanted => true,
+            Self::Count(_, count) => *count == 0,
+            Self::Texts(_, texts) => texts.is_empty(),
+            Self::Rows(_, table) => table.rows.is_empty(),
+            _ => false,
+        }
+    }
+
     pub(crate) fn element(&self) -> Option<&Element> {
         match self {
             Self::Seen(element)
             | Self::Count(element, _)
+            | Self::Texts(element, _)
+            | Self::Rows(element, _)
             | Self::State(element, _)
             | Self::Contains(element, _)
             | Self::Value(element, _)
             | Self::Attribute(element, ..) => Some(element),
-            Self::Text(_) | Self::Url(_) | Self::UrlMatches(_) | Self::Title(_) => None,
+            Self::Text(_)
+            | Self::Url(_)
+            | Self::UrlMatches(_)
+            | Self::Title(_)
+            | Self::TabOpened(_)
+            | Self::Dialog(_)
+            | Self::Clipboard(_) => None,
             Self::Not(inner) => inner.element(),
         }
     }

@@ -176,6 +176,10 @@ impl Chord {
         }
     }
 
+    pub(crate) fn right() -> Self {
+        Key::new("ArrowRight", "ArrowRight", 39).into()
+    }
+
     pub(crate) fn delete() -> Self {
         Key::new("Delete", "Delete", 46).into()
     }

@@ -6,13 +6,15 @@ use std::time::Duration;
 use greenroom_core::Diagnostic;
 use greenroom_core::duration::show;
 use greenroom_core::redact::Secrets;
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 use url::Url;
 
 use crate::cdp::{self, Navigation};
+use crate::clock::Clock;
 use crate::step::Step;
 use crate::{
-    Action, Check, Chord, Cookie, Element, Failure, Interceptor, RequestFilter, StorageState,
+    Action, Check, Chord, Cookie, Element, Failure, Interceptor, Reading, RequestFilter, Setting,
+    StorageState,
 };
 
 /// For work that waits on the browser alone, never on the app.
@@ -29,12 +31,17 @@ pub struct ContextOptions<'a> {
     pub bodies: Option<RequestFilter>,
     /// Asked about every API request, and every page load that is not a GET.
     pub intercept: Option<Interceptor>,
+    /// What [`Context::set`] would be called with before anything else.
+    pub settings: Vec<Setting>,
+    /// Whether [`Context::advance_clock`] will be used. Pages then run on a clock that can be advanced.
+    pub clock: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Tab {
     /// The latest tab that has not been switched to yet, waited for if need be.
     New,
+    /// Of those that are open.
     First,
 }
 
@@ -44,17 +51,8 @@ pub struct Context {
     pub(crate) secrets: Secrets,
     /// When the last action began, in milliseconds since 1970.
     pub(crate) acted_at: AtomicU64,
-}
-
-impl ContextOptions<'_> {
-    fn without_state(self) -> ContextOptions<'static> {
-        ContextOptions {
-            state: None,
-            open_requests: self.open_requests,
-            bodies: self.bodies,
-            intercept: self.intercept,
-        }
-    }
+    pub(crate) clock: Clock,
+    slow_mo: Duration,
 }
 
 impl Context {
@@ -62,21 +60,29 @@ impl Context {
         engine: &cdp::Chromium,
         options: ContextOptions<'_>,
         secrets: Secrets,
+        slow_mo: Duration,
     ) -> Result<Self, Failure> {
-        let state = options.state;
-        let options = options.without_state();
-        let driver = chore("open a tab", CHORE_LIMIT, async {
-            let driver = cdp::Driver::new(engine, secrets.clone(), options).await?;
-            if let Some(state) = state {
-                state.restore(&driver).await?;
+        chore("open a tab", CHORE_LIMIT, async {
+            let driver = cdp::Driver::new(engine, secrets.clone(), &options);
+            let context = Self {
+                driver: driver.await?,
+                secrets,
+                acted_at: AtomicU64::new(0),
+                clock: Clock::default(),
+                slow_mo,
+            };
+            for setting in &options.settings {
+                context.driver.emulate(setting).await?;
             }
-            Ok(driver)
-        });
-        Ok(Self {
-            driver: driver.await?,
-            secrets,
-            acted_at: AtomicU64::new(0),
+            if let Some(state) = options.state {
+                state.restore(&context.driver).await?;
+            }
+            if options.clock {
+                context.clock.install(&context.driver).await?;
+            }
+            Ok(context)
         })
+        .await
     }
 
     /// Returns when the document is parsed and its scripts have run, whatever the HTTP status.
@@ -90,6 +96,25 @@ impl Context {
 
     pub async fn go_back(&self, timeout: Duration) -> Result<(), Failure> {
         self.navigate(Navigation::Back, timeout).await
+    }
+
+    pub async fn go_forward(&self, timeout: Duration) -> Result<(), Failure> {
+        self.navigate(Navigation::Forward, timeout).await
+    }
+
+    /// Goes on in the latest tab that has been used, or in a new blank one if none is left.
+    pub async fn close_tab(&self, timeout: Duration) -> Result<(), Failure> {
+        let step = self.action(timeout).await;
+        step.run(async {
+            step.let_writes_finish().await;
+            self.driver.close_tab().await
+        })
+        .await
+    }
+
+    /// The current tab's, by which another DevTools client can find it.
+    pub fn target_id(&self) -> String {
+        self.driver.target_id()
     }
 
     pub async fn switch_to(&self, tab: Tab, timeout: Duration) -> Result<(), Failure> {
@@ -110,19 +135,30 @@ impl Context {
         action: Action,
         timeout: Duration,
     ) -> Result<(), Failure> {
-        let step = Step::new(self, timeout);
+        let step = self.action(timeout).await;
         step.run(step.act(element, &action)).await
     }
 
     /// Presses keys on whatever has the focus.
     pub async fn press(&self, chord: &Chord, timeout: Duration) -> Result<(), Failure> {
-        let step = Step::new(self, timeout);
+        let step = self.action(timeout).await;
         step.run(step.press(chord)).await
     }
 
     pub async fn expect(&self, check: &Check, timeout: Duration) -> Result<(), Failure> {
         let step = Step::new(self, timeout);
         step.run(step.expect(check)).await
+    }
+
+    /// Once the page has settled, and there is exactly one such element with such a part.
+    pub async fn read(
+        &self,
+        element: &Element,
+        reading: &Reading,
+        timeout: Duration,
+    ) -> Result<String, Failure> {
+        let step = Step::new(self, timeout);
+        step.run(step.read(element, reading)).await
     }
 
     /// Waits for the requests and sub-second timers that the last action caused.
@@ -158,8 +194,16 @@ impl Context {
     }
 
     async fn navigate(&self, to: Navigation<'_>, timeout: Duration) -> Result<(), Failure> {
-        let step = Step::new(self, timeout);
+        let step = self.action(timeout).await;
         step.run(step.navigate(to)).await
+    }
+
+    /// A step that a person may want to watch.
+    async fn action(&self, timeout: Duration) -> Step<'_> {
+        if !self.slow_mo.is_zero() {
+            sleep(self.slow_mo).await;
+        }
+        Step::new(self, timeout)
     }
 }
 

@@ -2,17 +2,27 @@
 
 use std::time::Duration;
 
+use tokio::time::sleep;
+
 use crate::cdp::Frame;
-use crate::obstacle::unmet;
+use crate::obstacle::{Obstacle, unmet};
 use crate::script::Question;
 use crate::step::{Attempt, GLANCE, Step};
-use crate::{Check, Failure};
+use crate::{Check, Element, Failure, Reading};
 
 impl Step<'_> {
     pub(crate) async fn expect(&self, check: &Check) -> Result<(), Failure> {
         let goal = unmet(check);
         let (check, wanted) = check.plain();
-        if wanted && !matches!(check, Check::Count(_, 0)) {
+        if let Check::TabOpened(_) | Check::Dialog(_) | Check::Clipboard(_) = check {
+            if !wanted {
+                self.settle().await?;
+            }
+            return self
+                .retry(&goal, || self.beyond_the_page(check, wanted))
+                .await;
+        }
+        if !check.is_absence(wanted) {
             return self.retry(&goal, || self.present(check)).await;
         }
         loop {
@@ -24,6 +34,34 @@ impl Step<'_> {
                 return Ok(());
             }
         }
+    }
+
+    pub(crate) async fn read(
+        &self,
+        element: &Element,
+        reading: &Reading,
+    ) -> Result<String, Failure> {
+        // Any text would do, so nothing else keeps this from reading "Loading…".
+        self.settle().await?;
+        self.retry(&format!("cannot read {element}"), || async {
+            let frame = self.route(Some(element)).await?.frame;
+            self.ask(&frame, Question::Read { element, reading }).await
+        })
+        .await
+    }
+
+    async fn beyond_the_page(&self, check: &Check, wanted: bool) -> Attempt<()> {
+        let Check::Clipboard(expected) = check else {
+            return self.happened(check, wanted).await;
+        };
+        let text = self.read_clipboard().await?;
+        if (text == *expected) == wanted {
+            return Ok(());
+        }
+        // Nothing tells of a change to the clipboard.
+        self.within(sleep(GLANCE)).await;
+        let (what, texts) = ("it is".into(), vec![text]);
+        Err(Obstacle::Found { what, texts }.into())
     }
 
     async fn present(&self, check: &Check) -> Attempt<()> {
@@ -80,7 +118,7 @@ impl Step<'_> {
         let question = Question::Holds {
             check,
             wanted,
-            embedded,
+            needs_content: check.is_absence(wanted) && !embedded,
         };
         let answer = self.consult::<()>(frame, question, patience).await?;
         let waited = answer.waited;

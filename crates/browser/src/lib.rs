@@ -9,27 +9,37 @@ mod browser;
 mod cdp;
 mod check;
 mod chord;
+mod clipboard;
+mod clock;
 mod console;
 mod context;
 mod discover;
+mod drag;
+mod effects;
 mod element;
 mod expect;
 mod failure;
 mod obstacle;
+mod scan;
 mod script;
+mod setting;
 mod settle;
 mod step;
 mod storage;
 mod traffic;
+mod upload;
 
 pub use action::Action;
 pub use browser::{Browser, Launch};
-pub use check::{Check, State};
+pub use check::{Check, Reading, State, Table};
 pub use chord::Chord;
 pub use console::{ConsoleEntry, ConsoleLevel, PageError};
 pub use context::{Context, ContextOptions, Tab};
+pub use effects::{Dialog, Download};
 pub use element::{Element, Kind, Name, Ordinal, Pattern};
 pub use failure::Failure;
+pub use scan::Violation;
+pub use setting::{ColorScheme, Setting};
 pub use storage::{Cookie, OriginStorage, StorageItem, StorageState};
 pub use traffic::{
     Exchange, Intercept, Interceptor, Request, RequestFilter, RequestKind, Response,

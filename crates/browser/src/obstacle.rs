@@ -123,7 +123,7 @@ impl Obstacle {
     }
 }
 
-fn listing(lead: &str, texts: &[String]) -> String {
+pub(crate) fn listing(lead: &str, texts: &[String]) -> String {
     let texts: Vec<_> = texts.iter().map(|text| quoted(text)).collect();
     format!("{lead} {}", texts.join(", ")).trim_end().into()
 }
@@ -155,6 +155,13 @@ pub(crate) fn unmet(check: &Check) -> String {
                 quoted(value)
             )
         }
+        Check::Texts(element, texts) => listing(&format!("the order of {element} {is}"), texts),
+        Check::Rows(element, _) => format!("{element} {does} have these rows"),
+        Check::TabOpened(url) if wanted => format!("no tab has opened at {}", quoted(url.as_str())),
+        Check::TabOpened(url) => format!("a tab has opened at {}", quoted(url.as_str())),
+        Check::Dialog(part) if wanted => format!("no dialog has said {}", quoted(part)),
+        Check::Dialog(part) => format!("a dialog has said {}", quoted(part)),
+        Check::Clipboard(text) => format!("the text on the clipboard {is} {}", quoted(text)),
         Check::Not(inner) => unmet(inner),
     }
 }

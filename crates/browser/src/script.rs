@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 
 use crate::obstacle::Obstacle;
-use crate::{Action, Check, Element};
+use crate::{Action, Check, Element, Reading};
 
 /// Stands for the scripts that run beside the app, in its stack traces.
 pub(crate) const OWN_URL: &str = "greenroom:page";
@@ -24,9 +24,11 @@ pub(crate) static ISOLATED: LazyLock<String> = LazyLock::new(|| {
         include_str!("../page/explain.js"),
         include_str!("../page/wait.js"),
         include_str!("../page/settle.js"),
+        include_str!("../page/tables.js"),
         include_str!("../page/checks.js"),
         include_str!("../page/pointer.js"),
         include_str!("../page/guard.js"),
+        include_str!("../page/uploads.js"),
         include_str!("../page/actions.js"),
         include_str!("../page/main.js"),
     ])
@@ -35,6 +37,14 @@ pub(crate) static ISOLATED: LazyLock<String> = LazyLock::new(|| {
 /// Runs beside the app, to follow its timers and requests.
 pub(crate) static ACTIVITY: LazyLock<String> =
     LazyLock::new(|| beside_the_app(include_str!("../page/activity.js")));
+
+/// Runs beside the app too, but only where the clock is controlled.
+pub(crate) static CLOCK: LazyLock<String> =
+    LazyLock::new(|| beside_the_app(include_str!("../page/clock.js")));
+
+/// An expression for the `scanner` of `page/scan.js`.
+pub(crate) static SCANNER: LazyLock<String> =
+    LazyLock::new(|| join(&[include_str!("../page/scan.js"), "return scanner;"]));
 
 /// An expression for the `storage` of `page/storage.js`.
 pub(crate) static STORAGE: LazyLock<String> = LazyLock::new(|| {
@@ -70,13 +80,14 @@ pub(crate) enum Question<'a> {
         since: u64,
         open: &'a HashMap<String, bool>,
     },
-    /// `embedded` is for a frame that the step does not name, which may well be blank.
+    #[serde(rename_all = "camelCase")]
     Holds {
         check: &'a Check,
         wanted: bool,
-        embedded: bool,
+        /// A blank page fails it.
+        needs_content: bool,
     },
-    /// Finds a frame's element and leaves it in `greenroom.entered`.
+    /// Finds a frame's element and hands it over.
     Enter { element: &'a Element },
     /// Gets an element ready for an action, and guards it against input that would miss.
     Prepare {
@@ -91,6 +102,25 @@ pub(crate) enum Question<'a> {
     Delivered,
     /// Is the element checked or unchecked as wanted, or else gone?
     Toggled { element: &'a Element, wanted: bool },
+    /// Where is a point on the element? One that is `free` has nothing over it.
+    Spot { element: &'a Element, free: bool },
+    /// Pastes into what has the focus, and says whether that took it.
+    Paste { text: &'a str },
+    /// Would the page take the files that were dragged over it?
+    Accepts,
+    Read {
+        element: &'a Element,
+        reading: &'a Reading,
+    },
+    /// Leaves all of their matches in `greenroom.gathered`. Only an `embedded` document may be blank.
+    Gather {
+        elements: Vec<&'a Element>,
+        embedded: bool,
+    },
+    /// Waits until a change of size or place has been drawn, and the app has been told of it.
+    Drawn,
+    /// Advances the clock until it is this far from the real time. Says whether it could.
+    Advance { offset: i64 },
 }
 
 #[derive(Deserialize)]
@@ -122,10 +152,22 @@ pub(crate) enum Means {
     Keyboard {
         editor: bool,
     },
+    /// Its text is out of the DOM's reach, so only keys move its caret.
+    #[serde(rename_all = "camelCase")]
+    Code {
+        had_focus: bool,
+    },
     Script,
     /// It is not a `<select>`, so its option is clicked, after the element itself if that is `closed`.
     Option {
         closed: bool,
+    },
+    /// A file input has been handed over.
+    Files,
+    /// It has no file input. A `button` is only clicked, and anything else may take a drop too.
+    Zone {
+        button: bool,
+        clickable: bool,
     },
 }
 

@@ -66,10 +66,10 @@ impl<'a> Step<'a> {
     }
 
     /// Does `work`, unless a dialog, a crash or a hang gets in first.
-    pub(crate) async fn run(
+    pub(crate) async fn run<T>(
         &self,
-        work: impl Future<Output = Result<(), Failure>>,
-    ) -> Result<(), Failure> {
+        work: impl Future<Output = Result<T, Failure>>,
+    ) -> Result<T, Failure> {
         let result = tokio::select! {
             biased;
             trouble = self.driver.trouble() => Err(trouble),

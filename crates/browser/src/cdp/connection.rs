@@ -214,6 +214,12 @@ impl Connection {
                 Ok(Attachment { session_id, .. }) => self.detach(&session_id),
                 Err(_) => {}
             }
+        } else if incoming.session_id == ROOT {
+            // Such an event does not say which context it is about.
+            let listeners: Vec<_> = self.routes().by_context.values().cloned().collect();
+            for listener in listeners {
+                listener.event(ROOT, incoming.method, payload.get());
+            }
         } else {
             let listener = self.routes().by_session.get(incoming.session_id).cloned();
             if let Some(listener) = listener {

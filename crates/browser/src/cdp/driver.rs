@@ -17,6 +17,7 @@ use super::connection::{Connection, Error, ROOT};
 use super::events::{Follower, crash};
 use super::state::{Loads, State, World};
 use crate::console::Complaints;
+use crate::effects::Effects;
 use crate::traffic::Log;
 use crate::{ContextOptions, Failure};
 
@@ -54,7 +55,7 @@ impl Driver {
     pub(crate) async fn new(
         chromium: &Chromium,
         secrets: Secrets,
-        options: ContextOptions<'static>,
+        options: &ContextOptions<'_>,
     ) -> Result<Self, Failure> {
         let connection = chromium.connection.clone();
         let created: Value = connection
@@ -63,20 +64,36 @@ impl Driver {
         let context = text(&created["browserContextId"]);
         let follower = Follower {
             connection: connection.clone(),
+            open_requests: options.open_requests.clone(),
+            bodies: options.bodies.clone(),
+            intercept: options.intercept.clone(),
+            downloads: chromium.profile.join(format!("downloads-{context}")),
+            secrets,
             state: watch::Sender::default(),
             traffic: watch::Sender::default(),
+            effects: watch::Sender::default(),
             complaints: Arc::default(),
-            secrets,
-            options: Arc::new(options),
         };
         connection.listen(&context, Arc::new(follower.clone()));
-        let downloads = json!({ "behavior": "deny", "browserContextId": context });
+        let downloads = json!({
+            "behavior": "allowAndName",
+            "downloadPath": follower.downloads.to_string_lossy(),
+            "eventsEnabled": true,
+            "browserContextId": context,
+        });
         connection.send(ROOT, "Browser.setDownloadBehavior", downloads);
         let driver = Self {
             connection,
             follower,
             context,
         };
+        // Any page may copy, which the headless shell does not know.
+        let granted = ["clipboard-write"]
+            .into_iter()
+            .chain(chromium.has_microphone.then_some("microphone"));
+        for name in granted {
+            (driver.connection).send(ROOT, "Browser.setPermission", driver.permission(name));
+        }
         driver.open_tab().await?;
         Ok(driver)
     }
@@ -87,6 +104,10 @@ impl Driver {
 
     pub(crate) fn traffic(&self) -> &watch::Sender<Log> {
         &self.follower.traffic
+    }
+
+    pub(crate) fn effects(&self) -> &watch::Sender<Effects> {
+        &self.follower.effects
     }
 
     pub(crate) fn complaints(&self) -> MutexGuard<'_, Complaints> {
@@ -189,23 +210,28 @@ impl Driver {
         Ok(evaluated.and_then(|(_, remote)| remote.value))
     }
 
-    /// The frame whose element the page last left in `greenroom.entered`.
+    /// The frame whose element the page has handed over.
     pub(crate) async fn entered(&self, frame: &Frame) -> Result<Option<Frame>, Failure> {
-        let element = self
-            .in_frame::<IgnoredAny>(frame, "greenroom.entered", false)
-            .await?;
-        let Some((world, element)) = element else {
+        let Some((session, element)) = self.handed(frame).await? else {
             return Ok(None);
         };
-        let element = json!({ "objectId": element.object_id });
+        let element = json!({ "objectId": element });
         let described = self
             .connection
-            .call::<Value>(&world.session, "DOM.describeNode", element);
+            .call::<Value>(&session, "DOM.describeNode", element);
         let described = unless_gone(described.await)?;
         Ok(described.map(|described| Frame {
             tab: frame.tab,
             id: text(&described["node"]["frameId"]),
         }))
+    }
+
+    /// The session and the object id of the element that the page has handed over.
+    pub(super) async fn handed(&self, frame: &Frame) -> Result<Option<(String, String)>, Failure> {
+        let element = self
+            .in_frame::<IgnoredAny>(frame, "greenroom.handed()", false)
+            .await?;
+        Ok(element.and_then(|(world, element)| Some((world.session, element.object_id?))))
     }
 
     async fn in_frame<T: DeserializeOwned>(
@@ -301,6 +327,8 @@ impl Driver {
 impl Drop for Driver {
     fn drop(&mut self) {
         drop(self.dispose());
+        // Seldom there. What is left goes with the profile.
+        let _ = std::fs::remove_dir_all(&self.follower.downloads);
     }
 }
 

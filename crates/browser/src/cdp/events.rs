@@ -1,5 +1,6 @@
 //! Following the events of a context's tabs and frames.
 
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
@@ -14,19 +15,24 @@ use super::connection::{Connection, Listener, Target};
 use super::network::{Ended, Sent, WireRequest};
 use super::setup::WORLD;
 use super::state::{Load, Role, State, Tab, World};
-use crate::ContextOptions;
 use crate::console::Complaints;
-use crate::element::quoted;
+use crate::effects::Effects;
 use crate::traffic::Log;
+use crate::{Interceptor, RequestFilter};
 
 /// Clones share all that they know.
 #[derive(Clone)]
 pub(super) struct Follower {
     pub connection: Connection,
-    pub options: Arc<ContextOptions<'static>>,
+    pub open_requests: Option<RequestFilter>,
+    pub bodies: Option<RequestFilter>,
+    pub intercept: Option<Interceptor>,
+    /// The folder that they are saved in.
+    pub downloads: PathBuf,
     pub secrets: Secrets,
     pub state: watch::Sender<State>,
     pub traffic: watch::Sender<Log>,
+    pub effects: watch::Sender<Effects>,
     pub complaints: Arc<Mutex<Complaints>>,
 }
 
@@ -41,10 +47,7 @@ struct Incoming<'a> {
 #[serde(default, rename_all = "camelCase")]
 struct Event {
     frame_id: String,
-    #[serde(rename = "type")]
-    kind: String,
     url: String,
-    message: String,
     reason: String,
     disposition: String,
     execution_context_unique_id: String,
@@ -123,6 +126,10 @@ impl Listener for Follower {
             "Page.navigatedWithinDocument" => event.to(Self::moved_within_document),
             "Page.frameDetached" => event.to(Self::frame_detached),
             "Page.javascriptDialogOpening" => event.to(Self::dialog_opened),
+            "Page.windowOpen" => event.to(Self::window_opened),
+            "Page.fileChooserOpened" => event.to(Self::chooser_opened),
+            "Browser.downloadWillBegin" => event.to(Self::download_began),
+            "Browser.downloadProgress" => event.to(Self::download_progressed),
             "Inspector.targetCrashed" => self.crashed(session),
             // A service worker that starts again waits as a new one does.
             "Inspector.targetReloadedAfterCrash" => {
@@ -145,7 +152,7 @@ impl Follower {
     }
 
     pub(super) fn may_stay_open(&self, method: &str, url: &str) -> bool {
-        (self.options.open_requests.as_ref()).is_some_and(|open| open(method, url))
+        (self.open_requests.as_ref()).is_some_and(|open| open(method, url))
     }
 
     fn update(&self, session: &str, change: impl FnOnce(&mut Tab)) {
@@ -153,7 +160,7 @@ impl Follower {
             .send_if_modified(|state| state.tab_of(session).map(change).is_some());
     }
 
-    fn report(&self, trouble: Diagnostic) {
+    pub(super) fn report(&self, trouble: Diagnostic) {
         self.state
             .send_modify(|state| _ = state.trouble.get_or_insert(trouble.into()));
     }
@@ -171,6 +178,9 @@ impl Follower {
             let is_page = is_document && sent.frame_id == tab.id;
             if is_document {
                 tab.frame(&sent.frame_id).announced = None;
+            }
+            if is_page && tab.popup {
+                self.popup_went_to(url);
             }
             if is_page || !self.may_stay_open(method, url) {
                 tab.frame(&sent.frame_id).loads_begun += 1;
@@ -261,6 +271,9 @@ impl Follower {
         self.update(session, |tab| {
             tab.frame(&event.frame_id).announced = None;
             tab.arrivals += u64::from(event.frame_id == tab.id);
+            if tab.popup && event.frame_id == tab.id {
+                self.popup_went_to(&event.url);
+            }
         });
     }
 
@@ -273,19 +286,6 @@ impl Follower {
                 tab.loads.retain(|_, load| load.frame != event.frame_id);
             });
         }
-    }
-
-    fn dialog_opened(&self, session: &str, Event { kind, message, .. }: Event) {
-        let accept = kind == "beforeunload";
-        if !accept {
-            let message = format!("the page opened an unexpected {kind}: {}", quoted(&message));
-            self.report(Diagnostic::new(message));
-        }
-        self.connection.send(
-            session,
-            "Page.handleJavaScriptDialog",
-            json!({ "accept": accept }),
-        );
     }
 
     fn crashed(&self, session: &str) {

@@ -1,11 +1,14 @@
 //! Trusted input: the mouse, the keyboard and an input method.
 
+use std::path::PathBuf;
+
 use futures_util::future::join_all;
 use serde::de::IgnoredAny;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::Driver;
 use super::driver::unless_gone;
+use super::emulation::Command;
 use crate::chord::Key;
 use crate::script::Point;
 use crate::{Chord, Failure};
@@ -21,10 +24,31 @@ const SHIFT: u8 = 8;
 /// The key code of every key that an input method takes for itself.
 const TAKEN_BY_IME: u8 = 229;
 
-type Command = (&'static str, Value);
+const COPY: u8 = 1;
+
+/// Where a button that must not cause a click or a drop is released.
+const OUTSIDE: Point = Point { x: -1.0, y: -1.0 };
+
+#[derive(Clone, Copy)]
+pub(crate) enum DropPhase {
+    Enter,
+    Drop,
+    Cancel,
+}
 
 pub(crate) enum Input<'a> {
     Click(Point),
+    DoubleClick(Point),
+    RightClick(Point),
+    Move(Point),
+    /// Presses the button and keeps it down, for `Drag`, and then `Release` or `LetGo`.
+    Hold(Point),
+    Drag(Point),
+    Release(Point),
+    /// Gives a drag up.
+    LetGo,
+    /// Files that are dragged in from outside the browser.
+    Files(DropPhase, Point, &'a [PathBuf]),
     Press(&'a Chord),
     Insert(&'a str),
     /// A key that brings the composition to this text.
@@ -56,8 +80,24 @@ impl Input<'_> {
             let event = json!({ "type": phase, "key": key, "code": code, "windowsVirtualKeyCode": TAKEN_BY_IME });
             (KEY, event)
         };
+        let at = |point, clicks: &[Command]| [&[moved(point, false)], clicks].concat();
         match *self {
-            Self::Click(point) => click(point),
+            Self::Click(point) => at(point, &click(point, "left", 1)),
+            Self::DoubleClick(point) => at(
+                point,
+                &[1, 2].map(|count| click(point, "left", count)).concat(),
+            ),
+            Self::RightClick(point) => at(point, &click(point, "right", 1)),
+            Self::Move(point) => at(point, &[]),
+            Self::Hold(point) => at(point, &click(point, "left", 1)[..1]),
+            Self::Drag(point) => vec![moved(point, true)],
+            Self::Release(point) => click(point, "left", 1)[1..].into(),
+            Self::LetGo => [
+                &[("Input.cancelDragging", json!({}))],
+                &click(OUTSIDE, "left", 1)[1..],
+            ]
+            .concat(),
+            Self::Files(phase, point, files) => drag_files(phase, point, files),
             Self::Press(chord) => press(chord),
             Self::Insert(text) => vec![insert(text)],
             Self::Compose(text) => {
@@ -79,13 +119,37 @@ impl Input<'_> {
     }
 }
 
-fn click(Point { x, y }: Point) -> Vec<Command> {
-    let button = |phase, buttons| json!({ "type": phase, "x": x, "y": y, "button": "left", "buttons": buttons, "clickCount": 1 });
-    vec![
-        (MOUSE, json!({ "type": "mouseMoved", "x": x, "y": y })),
-        (MOUSE, button("mousePressed", 1)),
-        (MOUSE, button("mouseReleased", 0)),
-    ]
+fn moved(Point { x, y }: Point, held: bool) -> Command {
+    let (button, buttons) = if held { ("left", 1) } else { ("none", 0) };
+    (
+        MOUSE,
+        json!({ "type": "mouseMoved", "x": x, "y": y, "button": button, "buttons": buttons }),
+    )
+}
+
+/// A press and its release.
+fn click(Point { x, y }: Point, button: &str, count: u8) -> [Command; 2] {
+    let held = if button == "left" { 1 } else { 2 };
+    [("mousePressed", held), ("mouseReleased", 0)].map(|(phase, buttons)| {
+        let event = json!({ "type": phase, "x": x, "y": y, "button": button, "buttons": buttons, "clickCount": count });
+        (MOUSE, event)
+    })
+}
+
+fn drag_files(phase: DropPhase, Point { x, y }: Point, files: &[PathBuf]) -> Vec<Command> {
+    let kinds: &[_] = match phase {
+        DropPhase::Enter => &["dragEnter", "dragOver"],
+        DropPhase::Drop => &["drop"],
+        DropPhase::Cancel => &["dragCancel"],
+    };
+    let data = json!({ "items": [], "files": files, "dragOperationsMask": COPY });
+    let event = |kind| {
+        (
+            "Input.dispatchDragEvent",
+            json!({ "type": kind, "x": x, "y": y, "data": data }),
+        )
+    };
+    kinds.iter().map(event).collect()
 }
 
 fn press(chord: &Chord) -> Vec<Command> {

@@ -48,11 +48,11 @@ impl Follower {
         let of = |kind, stage| json!({ "resourceType": kind, "requestStage": stage });
         let api = |stage| ["XHR", "Fetch", "EventSource", "Ping"].map(|kind| of(kind, stage));
         let mut patterns = Vec::new();
-        if self.options.intercept.is_some() {
+        if self.intercept.is_some() {
             patterns.extend(api("Request"));
             patterns.push(of("Document", "Request"));
         }
-        if self.options.bodies.is_some() {
+        if self.bodies.is_some() {
             patterns.extend(api("Response"));
         }
         patterns.extend(blank.then(|| json!({ "urlPattern": format!("*{BLANK_PATH}") })));
@@ -93,7 +93,7 @@ impl Follower {
     }
 
     fn verdict(&self, request: &Request) -> Intercept {
-        (self.options.intercept.as_ref()).map_or(Intercept::Pass, |ask| ask(request))
+        (self.intercept.as_ref()).map_or(Intercept::Pass, |ask| ask(request))
     }
 }
 

@@ -14,6 +14,7 @@ pub(crate) enum Navigation<'a> {
     To(&'a Url),
     Reload,
     Back,
+    Forward,
 }
 
 #[derive(Deserialize)]
@@ -61,8 +62,8 @@ impl Driver {
                 self.command(&session, "Page.reload", json!({})).await?;
                 true
             }
-            Navigation::Back => {
-                let entry = json!({ "entryId": self.previous_entry(&session).await? });
+            Navigation::Back | Navigation::Forward => {
+                let entry = json!({ "entryId": self.neighbour(&session, &to).await? });
                 self.command(&session, "Page.navigateToHistoryEntry", entry)
                     .await?;
                 false
@@ -103,16 +104,20 @@ impl Driver {
         Ok(())
     }
 
-    async fn previous_entry(&self, session: &str) -> Result<u64, Failure> {
+    async fn neighbour(&self, session: &str, to: &Navigation<'_>) -> Result<u64, Failure> {
         let history: History = self
             .connection
             .call(session, "Page.getNavigationHistory", json!({}))
             .await?;
-        (history.current_index.checked_sub(1))
+        let (step, way) = match to {
+            Navigation::Forward => (1, "forward"),
+            _ => (-1, "back"),
+        };
+        (history.current_index.checked_add_signed(step))
             .and_then(|index| history.entries.get(index))
             .filter(|entry| entry.url != "about:blank" && !entry.url.ends_with(BLANK_PATH))
             .map(|entry| entry.id)
-            .ok_or_else(|| Failure::new("there is no page to go back to"))
+            .ok_or_else(|| Failure::new(format!("there is no page to go {way} to")))
     }
 }
 

@@ -167,8 +167,7 @@ impl Follower {
     /// The page and the network each tell of a request, in either order, and the first of them begins its hop.
     pub(super) fn hop(&self, id: &str, request: Request, fits: impl Fn(&Hop) -> bool) -> u64 {
         let wanted = request.kind == RequestKind::Api
-            && (self.options.bodies.as_ref())
-                .is_some_and(|wants| wants(&request.method, &request.url));
+            && (self.bodies.as_ref()).is_some_and(|wants| wants(&request.method, &request.url));
         self.change_traffic(|log| {
             let Some(number) = log.find(id, |hop| hop.is_for(&request) && fits(hop)) else {
                 return log.begin(id, request, wanted);

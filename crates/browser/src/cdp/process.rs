@@ -7,7 +7,7 @@ use std::io;
 use std::mem::ManuallyDrop;
 use std::os::fd::{FromRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
@@ -18,9 +18,9 @@ use serde::Deserialize;
 use serde_json::json;
 use tempfile::TempDir;
 use tokio::process::{Child, Command};
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 
-use super::connection::{Connection, ROOT};
+use super::connection::{Connection, Error, ROOT};
 use crate::Launch;
 use crate::discover::SETTING;
 
@@ -35,8 +35,16 @@ const HEADLESS: [&str; 4] = [
     "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
 ];
 
+const MICROPHONE: [&str; 2] = [
+    "--use-fake-device-for-media-stream",
+    "--use-fake-ui-for-media-stream",
+];
+
 pub(crate) struct Chromium {
     pub(super) connection: Connection,
+    pub(super) profile: PathBuf,
+    pub(super) has_microphone: bool,
+    pub debugging_url: Option<String>,
     version: String,
     process: Mutex<Option<Process>>,
 }
@@ -59,8 +67,9 @@ impl Chromium {
                 executable.display()
             ))
         };
-        let (process, pipe) =
-            Process::spawn(executable, launch).map_err(|error| failed(&error.to_string()))?;
+        let sound = launch.microphone.as_deref().map(wav).transpose()?;
+        let (process, pipe) = Process::spawn(executable, launch, sound.as_deref())
+            .map_err(|error| failed(&error.to_string()))?;
         let connection = Connection::new(pipe);
         let attach = json!({
             "autoAttach": true,
@@ -70,10 +79,20 @@ impl Chromium {
         });
         connection.send(ROOT, "Target.setAutoAttach", attach);
         let version = connection.call::<Version>(ROOT, "Browser.getVersion", json!({}));
-        match timeout(START_LIMIT, version).await {
-            Ok(Ok(version)) => Ok(Self {
+        let started = async {
+            let version = version.await?;
+            Ok::<_, Error>(match launch.debugging_port {
+                true => (version, Some(process.debugging_url().await)),
+                false => (version, None),
+            })
+        };
+        match timeout(START_LIMIT, started).await {
+            Ok(Ok((version, debugging_url))) => Ok(Self {
                 connection,
                 version: version.product,
+                profile: process.profile.path().into(),
+                has_microphone: sound.is_some(),
+                debugging_url,
                 process: Mutex::new(Some(process)),
             }),
             Ok(Err(_)) => Err(failed("it exited").notes(process.last_words())),
@@ -109,7 +128,11 @@ impl Chromium {
 }
 
 impl Process {
-    fn spawn(executable: &Path, launch: &Launch) -> io::Result<(Self, tokio::net::UnixStream)> {
+    fn spawn(
+        executable: &Path,
+        launch: &Launch,
+        sound: Option<&[u8]>,
+    ) -> io::Result<(Self, tokio::net::UnixStream)> {
         fs::create_dir_all(&launch.scratch)?;
         let scratch = std::path::absolute(&launch.scratch)?;
         let profile = TempDir::with_prefix_in("chromium-", scratch)?;
@@ -120,8 +143,18 @@ impl Process {
             .lines()
             .filter(|line| line.starts_with("--"));
         let mut command = Command::new(executable);
+        if let Some(sound) = sound {
+            // A copy, since Chromium reads options out of this path.
+            let copy = profile.path().join("microphone.wav");
+            fs::write(&copy, sound)?;
+            command.args(MICROPHONE).arg(format!(
+                "--use-file-for-fake-audio-capture={}",
+                copy.display()
+            ));
+        }
         command
             .args(flags)
+            .args(launch.debugging_port.then_some("--remote-debugging-port=0"))
             .args(HEADLESS.iter().filter(|_| !launch.headed))
             .args((!launch.sandbox || geteuid().is_root()).then_some("--no-sandbox"))
             .arg(format!("--user-data-dir={}", profile.path().display()))
@@ -143,6 +176,17 @@ impl Process {
         let process = Self { child, profile };
         ours.set_nonblocking(true)?;
         Ok((process, tokio::net::UnixStream::from_std(ours)?))
+    }
+
+    /// Chromium writes its port and its path to a file, at about the time that it first answers.
+    async fn debugging_url(&self) -> String {
+        loop {
+            let written = fs::read_to_string(self.profile.path().join("DevToolsActivePort"));
+            if let Some((port, path)) = written.unwrap_or_default().split_once('\n') {
+                return format!("ws://127.0.0.1:{port}{}", path.trim());
+            }
+            sleep(Duration::from_millis(5)).await;
+        }
     }
 
     /// A child that has been waited for has no id, so a recycled one is never signalled.
@@ -182,5 +226,21 @@ impl Process {
 impl Drop for Process {
     fn drop(&mut self) {
         self.kill();
+    }
+}
+
+/// Chromium would play silence in place of a file that it cannot read.
+fn wav(path: &Path) -> Result<Vec<u8>, Diagnostic> {
+    let refused = |why: &str| {
+        Diagnostic::new(format!(
+            "cannot use {} as the microphone: {why}",
+            path.display()
+        ))
+    };
+    let sound = fs::read(path).map_err(|error| refused(&error.to_string()))?;
+    match sound.starts_with(b"RIFF") && sound.get(8..12) == Some(b"WAVE") {
+        true => Ok(sound),
+        false => Err(refused("it is not a WAV file")
+            .note("convert it, as with `ffmpeg -i speech.mp3 speech.wav`")),
     }
 }

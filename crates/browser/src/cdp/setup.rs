@@ -7,10 +7,16 @@ use serde_json::json;
 use super::connection::Target;
 use super::events::Follower;
 use super::state::{Role, Session, Tab};
-use crate::script;
+use super::{Preload, emulation};
 use crate::traffic::LONGEST_BODY;
+use crate::{Setting, script};
 
 pub(super) const WORLD: &str = "greenroom";
+
+const VIEWPORT: Setting = Setting::Viewport {
+    width: 1280,
+    height: 720,
+};
 
 /// In bytes. Enough for an error reply, and too little to slow a page down.
 const SHORT_BODY: usize = 128 << 10;
@@ -25,33 +31,38 @@ impl Follower {
         };
         let is_first = self.state.borrow().tabs.is_empty();
         let send = |method, params| self.connection.send(session, method, params);
-        let body = (self.options.bodies.as_ref()).map_or(SHORT_BODY, |_| LONGEST_BODY);
+        let body = (self.bodies.as_ref()).map_or(SHORT_BODY, |_| LONGEST_BODY);
         let buffers = json!({ "maxTotalBufferSize": body * 4, "maxResourceBufferSize": body, "maxPostDataSize": body });
         send("Runtime.enable", json!({}));
         send("Network.enable", buffers);
-        if self.options.intercept.is_some() || self.options.bodies.is_some() {
+        if self.intercept.is_some() || self.bodies.is_some() {
             self.hold_requests(session, false);
         }
         if role != Role::Worker {
             send("Page.enable", json!({}));
             send("Log.enable", json!({}));
-            for (source, world) in [(&*script::ACTIVITY, ""), (&*script::ISOLATED, WORLD)] {
+            let own = [
+                Preload::beside_the_app(&script::ACTIVITY),
+                Preload::isolated(&script::ISOLATED),
+            ];
+            for script in own.iter().chain(&self.state.borrow().preloads) {
                 // A pop-up may be written to without ever navigating, but the first tab's blank page is never used.
-                let script =
-                    json!({ "source": source, "worldName": world, "runImmediately": !is_first });
-                send("Page.addScriptToEvaluateOnNewDocument", script);
+                let (method, params) = script.command(!is_first);
+                send(method, params);
             }
         }
         let attach = json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true });
         send("Target.setAutoAttach", attach);
         if role == Role::Tab {
-            let screen =
-                json!({ "width": 1280, "height": 720, "deviceScaleFactor": 1, "mobile": false });
-            send("Emulation.setDeviceMetricsOverride", screen);
             send(
                 "Emulation.setFocusEmulationEnabled",
                 json!({ "enabled": true }),
             );
+        }
+        for setting in [VIEWPORT].iter().chain(&self.state.borrow().settings) {
+            for (method, params) in emulation::commands(setting, role) {
+                send(method, params);
+            }
         }
         // Last, so that no step can get in before the commands above.
         self.state.send_modify(|state| {

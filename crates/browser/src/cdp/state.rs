@@ -3,8 +3,9 @@
 use std::collections::{BTreeSet, HashMap};
 use std::time::{Duration, Instant};
 
-use super::Frame;
-use crate::Failure;
+use super::files::Chooser;
+use super::{Frame, Preload};
+use crate::{Failure, Setting};
 
 /// A page announces a navigation just before the browser begins it. One that is not begun by then was dropped.
 const ANNOUNCEMENT_LIFE: Duration = Duration::from_secs(1);
@@ -20,6 +21,11 @@ pub(super) struct State {
     /// A dialog or a crash that no step has reported yet.
     pub trouble: Option<Failure>,
     pub browser_died: bool,
+    /// What every new session gets.
+    pub settings: Vec<Setting>,
+    pub preloads: Vec<Preload>,
+    /// The file chooser that a page is waiting on.
+    pub chooser: Option<Chooser>,
 }
 
 #[derive(Clone, Copy)]

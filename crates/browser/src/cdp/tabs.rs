@@ -75,16 +75,43 @@ impl Driver {
             (state.tabs.iter()).rposition(|tab| tab.popup && !tab.visited && tab.has_arrived())
         };
         let index = match tab {
-            Tab::First => 0,
+            Tab::First => (self.state().tabs.iter().position(|tab| !tab.closed)).unwrap_or(0),
             Tab::New => self.until(newest).await,
         };
+        self.make_current(index);
+        Ok(())
+    }
+
+    pub(crate) async fn close_tab(&self) -> Result<(), Failure> {
+        if !self.state().tab().closed {
+            self.send_close(self.current_tab());
+            self.until(|state| state.tab().closed.then_some(())).await;
+        }
+        let used = (self.state().tabs.iter())
+            .rposition(|tab| tab.shows_a_page() && (tab.visited || !tab.popup));
+        self.make_current(match used {
+            Some(index) => index,
+            None => self.open_tab().await?,
+        });
+        Ok(())
+    }
+
+    pub(crate) fn target_id(&self) -> String {
+        self.state().tab().id.clone()
+    }
+
+    fn send_close(&self, tab: usize) {
+        let target = json!({ "targetId": self.state().tabs[tab].id });
+        self.connection.send(ROOT, "Target.closeTarget", target);
+    }
+
+    fn make_current(&self, index: usize) {
         self.follower.state.send_modify(|state| {
             state.current = index;
             state.tabs[index].visited = true;
         });
         self.connection
             .send(&self.session(), "Page.bringToFront", json!({}));
-        Ok(())
     }
 
     pub(crate) fn current_tab(&self) -> usize {
@@ -119,7 +146,6 @@ impl Driver {
 
 impl Drop for SideTab<'_> {
     fn drop(&mut self) {
-        let target = json!({ "targetId": self.driver.state().tabs[self.index].id });
-        (self.driver.connection).send(ROOT, "Target.closeTarget", target);
+        self.driver.send_close(self.index);
     }
 }

@@ -48,6 +48,22 @@ pub(crate) async fn serve() -> u16 {
             "/cookie",
             get(async || [("set-cookie", "id=from-the-server; HttpOnly")]),
         )
+        .route(
+            "/report",
+            get(async || {
+                (
+                    [(
+                        "content-disposition",
+                        "attachment; filename*=UTF-8''%E6%8A%A5%E5%91%8A.csv",
+                    )],
+                    "a,b",
+                )
+            }),
+        )
+        .nest_service(
+            "/bundles",
+            ServeDir::new(concat!(env!("CARGO_TARGET_TMPDIR"), "/bundles")),
+        )
         .nest_service("/node_modules", folder("../../node_modules"))
         .fallback_service(folder("tests/pages"))
         .layer(from_fn(delay));
