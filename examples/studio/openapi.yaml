@@ -51,7 +51,15 @@ paths:
         default: { $ref: "#/components/responses/Error" }
     post:
       operationId: createProject
-      requestBody: { $ref: "#/components/requestBodies/Titled" }
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [title]
+              properties: { title: { $ref: "#/components/schemas/Title" } }
       responses:
         "201": { $ref: "#/components/responses/Project" }
         default: { $ref: "#/components/responses/Error" }
@@ -88,7 +96,9 @@ paths:
     parameters: [{ $ref: "#/components/parameters/Id" }]
     post:
       operationId: createPage
-      requestBody: { $ref: "#/components/requestBodies/Titled" }
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/Draft" } } }
       responses:
         "201": { $ref: "#/components/responses/Page" }
         default: { $ref: "#/components/responses/Error" }
@@ -101,6 +111,7 @@ paths:
         default: { $ref: "#/components/responses/Error" }
     put:
       operationId: savePage
+      summary: 409 if someone has saved it since `revision`
       requestBody:
         required: true
         content:
@@ -108,12 +119,47 @@ paths:
             schema:
               type: object
               additionalProperties: false
-              required: [title, blocks]
+              required: [title, blocks, revision]
               properties:
                 title: { $ref: "#/components/schemas/Title" }
                 blocks: { $ref: "#/components/schemas/Blocks" }
+                revision: { type: integer }
       responses:
         "200": { $ref: "#/components/responses/Page" }
+        default: { $ref: "#/components/responses/Error" }
+
+  /projects/{id}/files:
+    parameters: [{ $ref: "#/components/parameters/Id" }]
+    post:
+      operationId: uploadFile
+      requestBody: { $ref: "#/components/requestBodies/Upload" }
+      responses:
+        "201":
+          description: The stored file
+          content: { application/json: { schema: { $ref: "#/components/schemas/File" } } }
+        default: { $ref: "#/components/responses/Error" }
+  /files/{id}:
+    parameters: [{ $ref: "#/components/parameters/Id" }]
+    get:
+      operationId: downloadFile
+      responses:
+        "200": { description: "The content, as an attachment", content: { "*/*": {} } }
+        default: { $ref: "#/components/responses/Error" }
+
+  /ai/transcriptions:
+    post:
+      operationId: transcribe
+      requestBody: { $ref: "#/components/requestBodies/Upload" }
+      responses:
+        "200":
+          description: What the recording says
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [text]
+                properties: { text: { type: string } }
         default: { $ref: "#/components/responses/Error" }
 
   /testing/e2e-readiness:
@@ -156,15 +202,16 @@ components:
     Id: { name: id, in: path, required: true, schema: { type: string } }
 
   requestBodies:
-    Titled:
+    Upload:
+      description: Up to 10 MiB
       required: true
       content:
-        application/json:
+        multipart/form-data:
           schema:
             type: object
             additionalProperties: false
-            required: [title]
-            properties: { title: { $ref: "#/components/schemas/Title" } }
+            required: [file]
+            properties: { file: { contentMediaType: application/octet-stream } }
 
   responses:
     User:
@@ -190,34 +237,53 @@ components:
     Project:
       type: object
       additionalProperties: false
-      required: [id, title, archived, pages]
+      required: [id, title, archived, pages, files]
       properties:
         id: { type: string }
         title: { $ref: "#/components/schemas/Title" }
         archived: { type: boolean }
         pages: { type: array, items: { $ref: "#/components/schemas/Page" } }
+        files: { type: array, items: { $ref: "#/components/schemas/File" } }
     Page:
       type: object
       additionalProperties: false
-      required: [id, project_id, title, blocks]
+      required: [id, project_id, title, blocks, revision, saved_by]
       properties:
         id: { type: string }
         project_id: { type: string }
         title: { $ref: "#/components/schemas/Title" }
         blocks: { $ref: "#/components/schemas/Blocks" }
+        revision: { type: integer, description: How often it has been saved }
+        saved_by: { type: [string, "null"] }
+    Draft:
+      type: object
+      additionalProperties: false
+      required: [title]
+      properties:
+        title: { $ref: "#/components/schemas/Title" }
+        blocks: { $ref: "#/components/schemas/Blocks" }
     Blocks:
       type: array
+      maxItems: 200
       items:
         type: object
         additionalProperties: false
         required: [type, text]
         properties:
-          type: { enum: [heading, text, quote] }
-          text: { type: string }
+          type: { enum: [heading, text, quote, image] }
+          text: { type: string, description: "For an image, its description" }
+          style: { enum: [plain, bold, highlighted], default: plain }
+          file_id: { type: string, description: "For an image, one of the project's pictures" }
+    File:
+      type: object
+      additionalProperties: false
+      required: [id, name, media_type]
+      properties: { id: { type: string }, name: { type: string }, media_type: { type: string } }
     Error:
       type: object
       additionalProperties: false
       required: [code, message]
       properties:
-        code: { enum: [signed_out, wrong_credentials, csrf, not_found, method_not_allowed, invalid, internal] }
+        code:
+          enum: [signed_out, wrong_credentials, csrf, not_found, method_not_allowed, conflict, too_large, invalid, unavailable, internal]
         message: { type: string, description: A sentence to show to the user }

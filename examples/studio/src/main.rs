@@ -2,15 +2,22 @@
 
 mod accounts;
 mod api;
-mod database;
+mod app;
+mod assistant;
+mod error;
 mod seed;
 mod server;
+mod store;
 
 use std::{path::PathBuf, process::ExitCode};
 
 use clap::{Parser, Subcommand, ValueEnum};
 
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
+use crate::{
+    app::App,
+    assistant::{ModelNames, Models},
+    error::{Error, Result},
+};
 
 /// A small page editor.
 #[derive(Parser)]
@@ -34,6 +41,8 @@ enum Command {
         /// The folder of the front end
         #[arg(long, default_value = "web")]
         web: PathBuf,
+        #[command(flatten)]
+        models: ModelNames,
     },
     /// Write the sample projects, or put them back as they were
     Seed,
@@ -60,12 +69,13 @@ async fn main() -> ExitCode {
 }
 
 async fn run(cli: Cli) -> Result<()> {
-    let mut db = database::open(&cli.database)
-        .map_err(|error| format!("cannot open {}: {error}", cli.database.display()))?;
+    let mut db = store::open(&cli.database).map_err(|error| {
+        Error::Internal(format!("cannot open {}: {error}", cli.database.display()))
+    })?;
     match cli.command {
-        Command::Serve { port, web } => {
+        Command::Serve { port, web, models } => {
             accounts::set_up(&db, cli.test_mode)?;
-            server::serve(api::App::new(db, cli.test_mode), port, &web).await
+            server::serve(App::new(db, cli.test_mode, Models::new(models)), port, &web).await
         }
         Command::Seed => seed::write(&mut db),
     }

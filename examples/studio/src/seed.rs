@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use crate::{
     Result,
-    database::{self, Project},
+    store::projects::{self, Project},
 };
 
 #[derive(Deserialize)]
@@ -55,7 +55,7 @@ pub(crate) fn version(db: &Connection) -> rusqlite::Result<Option<u32>> {
 
 /// Whether every sample project is there, exactly as it was written.
 pub(crate) fn is_intact(db: &Connection) -> Result<bool> {
-    let stored = database::projects(db)?;
+    let stored = projects::all(db)?;
     Ok(seed()?
         .projects
         .iter()

@@ -12,16 +12,16 @@ use axum::{
 use tokio::net::TcpListener;
 use tower_http::services::{ServeDir, ServeFile};
 
-use crate::{Result, api};
+use crate::{App, Error, Result, api};
 
-pub(crate) async fn serve(app: api::App, port: u16, web: &Path) -> Result<()> {
+pub(crate) async fn serve(app: App, port: u16, web: &Path) -> Result<()> {
     let index = web.join("index.html");
     if !index.is_file() {
-        return Err(format!(
+        let why = format!(
             "no {}: name the front end's folder with --web",
             index.display()
-        )
-        .into());
+        );
+        return Err(Error::Internal(why));
     }
     let router = Router::new()
         .nest("/api", api::router(app))
@@ -32,7 +32,7 @@ pub(crate) async fn serve(app: api::App, port: u16, web: &Path) -> Result<()> {
 
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
         .await
-        .map_err(|error| format!("cannot listen on port {port}: {error}"))?;
+        .map_err(|error| Error::Internal(format!("cannot listen on port {port}: {error}")))?;
     println!("Studio is at http://{}", listener.local_addr()?);
     Ok(axum::serve(listener, router).await?)
 }

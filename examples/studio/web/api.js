@@ -1,10 +1,12 @@
 // The one place that talks to the server.
 
 /** @typedef {{ email: string, name: string }} User */
-/** @typedef {{ type: 'heading' | 'text' | 'quote', text: string }} Block */
-/** @typedef {{ title: string, blocks: Block[] }} Content */
-/** @typedef {Content & { id: string, project_id: string }} Page */
-/** @typedef {{ id: string, title: string, archived: boolean, pages: Page[] }} Project */
+/** @typedef {'plain' | 'bold' | 'highlighted'} Style */
+/** @typedef {{ type: 'heading' | 'text' | 'quote' | 'image', text: string, style?: Style, file_id?: string }} Block */
+/** @typedef {{ title: string, blocks: Block[], revision: number }} Edit */
+/** @typedef {Edit & { id: string, project_id: string, saved_by: string | null }} Page */
+/** @typedef {{ id: string, name: string, media_type: string }} File */
+/** @typedef {{ id: string, title: string, archived: boolean, pages: Page[], files: File[] }} Project */
 
 export class ApiError extends Error {
   /** @param {{ code: string, message: string }} body */
@@ -14,17 +16,25 @@ export class ApiError extends Error {
   }
 }
 
-/** @type {(method: string, path: string, body?: object) => Promise<any>} */
-async function send(method, path, body) {
+/** @type {(method: string, path: string, content?: object) => Promise<any>} */
+async function send(method, path, content) {
   const headers = new Headers();
-  if (body) headers.set('Content-Type', 'application/json');
+  const body = content instanceof FormData ? content : JSON.stringify(content);
+  if (typeof body === 'string') headers.set('Content-Type', 'application/json');
   if (method !== 'GET') headers.set('X-CSRF-Token', /(?:^|; )csrf_token=(\w+)/.exec(document.cookie)?.[1] ?? '');
-  const response = await fetch(`/api${path}`, { method, headers, body: JSON.stringify(body) }).catch(() => {
+  const response = await fetch(`/api${path}`, { method, headers, body }).catch(() => {
     throw new ApiError({ code: 'unreachable', message: 'Studio cannot be reached. Try again.' });
   });
   const text = await response.text();
   if (!response.ok) throw new ApiError(JSON.parse(text));
   return text ? JSON.parse(text) : undefined;
+}
+
+/** @type {(path: string, file: Blob) => Promise<any>} */
+function upload(path, file) {
+  const form = new FormData();
+  form.set('file', file);
+  return send('POST', path, form);
 }
 
 /** @type {() => Promise<User>} */
@@ -47,5 +57,13 @@ export const updateProject = (id, changes) => send('PATCH', `/projects/${id}`, c
 export const createPage = (projectId, title) => send('POST', `/projects/${projectId}/pages`, { title });
 /** @type {(id: string) => Promise<Page>} */
 export const getPage = (id) => send('GET', `/pages/${id}`);
-/** @type {(id: string, content: Content) => Promise<Page>} */
-export const savePage = (id, content) => send('PUT', `/pages/${id}`, content);
+/** @type {(id: string, edit: Edit) => Promise<Page>} */
+export const savePage = (id, edit) => send('PUT', `/pages/${id}`, edit);
+
+/** @type {(id: string) => string} */
+export const fileUrl = (id) => `/api/files/${id}`;
+/** @type {(projectId: string, file: Blob) => Promise<File>} */
+export const uploadFile = (projectId, file) => upload(`/projects/${projectId}/files`, file);
+
+/** @type {(recording: Blob) => Promise<{ text: string }>} */
+export const transcribe = (recording) => upload('/ai/transcriptions', recording);

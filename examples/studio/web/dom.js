@@ -8,9 +8,9 @@ import { ApiError } from './api.js';
  * @param {Tag} tag
  */
 export function find(root, tag, filter = '') {
-  const element = root.querySelector(tag + filter);
-  if (!element) throw new Error(`index.html has no ${tag}${filter}`);
-  return /** @type {HTMLElementTagNameMap[Tag]} */ (element);
+  const found = root.querySelector(tag + filter);
+  if (!found) throw new Error(`index.html has no ${tag}${filter}`);
+  return /** @type {HTMLElementTagNameMap[Tag]} */ (found);
 }
 
 /** @param {string} id */
@@ -21,6 +21,13 @@ export function clone(id) {
   return view;
 }
 
+/** @type {(tag: string, properties: object, ...children: (Node | string)[]) => HTMLElement} */
+export function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
 /** @param {HTMLFormElement} form */
 export function values(form) {
   return Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, String(value)]));
@@ -29,7 +36,7 @@ export function values(form) {
 /**
  * Makes an event listener that runs `action`, and shows an alert in `place` if the API refuses.
  * @param {Element} place
- * @param {() => Promise<void>} action
+ * @param {() => Promise<unknown>} action
  */
 export function attempt(place, action) {
   return async (/** @type {Event} */ event) => {
@@ -39,7 +46,7 @@ export function attempt(place, action) {
       await action();
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
-      const alert = Object.assign(document.createElement('p'), { role: 'alert', textContent: error.message });
+      const alert = element('p', { role: 'alert' }, error.message);
       place.querySelector('[role=alert]')?.remove();
       place.append(alert);
       alert.scrollIntoView({ block: 'nearest' });
@@ -58,5 +65,15 @@ export function onSubmit(form, action) {
     if (busy) return;
     busy = true;
     await action().finally(() => (busy = false));
+  });
+}
+
+/** @type {(input: HTMLInputElement, place: Element, action: (file: File) => Promise<unknown>) => void} */
+export function onFile(input, place, action) {
+  input.onchange = attempt(place, async () => {
+    const files = [...(input.files ?? [])];
+    // Otherwise choosing the same file again would be no change.
+    input.value = '';
+    for (const file of files) await action(file);
   });
 }

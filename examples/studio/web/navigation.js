@@ -12,7 +12,7 @@ export function navigate(path, { replace = false, state } = {}) {
 /** @param {MouseEvent} event */
 export function followLink(event) {
   const link = event.target instanceof Element && event.target.closest('a');
-  if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  if (!link || link.download || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
   event.preventDefault();
   navigate(link.pathname);
 }

@@ -8,4 +8,4 @@
     那么 I should not see the "Team handbook" link
     当 I click the "品牌指南" link
     而且 I click the "品牌色彩" link
-    那么 the "Preview" region should contain "松绿色用于按钮和链接。"
+    那么 the article in the "Preview" frame should contain "松绿色用于按钮和链接。"

@@ -4,7 +4,7 @@ Feature: Pages
     Given I open "/projects"
     When I click the "Team handbook" link
     And I click the "Welcome" link in the "Pages" list
-    Then I should see the "Your first week" heading in the "Preview" region within 5 seconds
+    Then I should see the "Your first week" heading in the "Preview" frame within 5 seconds
     And the "Title" field should have the value "Welcome"
     And the title should be "Welcome · Studio"
 
@@ -12,7 +12,7 @@ Feature: Pages
     Given I open "/pages/welcome"
     Then the "Save" button should be disabled
     When I fill the "Content" field in the "Block 1" group with "Your first day"
-    Then I should see the "Your first day" heading in the "Preview" region
+    Then I should see the "Your first day" heading in the "Preview" frame
     And the status should contain "Unsaved changes"
     And the "Save" button should be enabled
 

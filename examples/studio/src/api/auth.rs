@@ -11,11 +11,8 @@ use axum_extra::extract::cookie::{Cookie, CookieJar, SameSite};
 use rusqlite::{OptionalExtension, Row};
 use serde::{Deserialize, Serialize};
 
-use super::{
-    App,
-    error::{Body, Error, Result},
-};
-use crate::accounts::password_matches;
+use super::Body;
+use crate::{App, Error, Result, accounts::password_matches};
 
 const SESSION: &str = "session";
 const CSRF: &str = "csrf_token";
@@ -29,7 +26,7 @@ pub(super) struct Credentials {
 #[derive(Clone, Serialize)]
 pub(super) struct User {
     email: String,
-    name: String,
+    pub(super) name: String,
 }
 
 pub(super) async fn login(

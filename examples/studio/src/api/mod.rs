@@ -1,42 +1,27 @@
-//! The JSON API: its routes, and the state that they share.
+//! The routes of the JSON API, which `openapi.yaml` describes.
 
+mod assistant;
 mod auth;
-mod error;
+mod files;
 mod pages;
 mod projects;
 mod readiness;
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-
 use axum::{
-    Router,
+    Json, Router,
+    extract::{DefaultBodyLimit, rejection::JsonRejection},
     http::header::CONTENT_TYPE,
     middleware,
     routing::{get, post},
 };
-use rusqlite::Connection;
 
-use self::error::{Error, Result};
-use crate::TestMode;
+use crate::{App, Error};
 
 const OPENAPI: &str = include_str!("../../openapi.yaml");
+const LARGEST_BODY: usize = 10 << 20;
 
-#[derive(Clone)]
-pub(crate) struct App {
-    db: Arc<Mutex<Connection>>,
-    test_mode: TestMode,
-}
-
-impl App {
-    pub(crate) fn new(db: Connection, test_mode: TestMode) -> Self {
-        let db = Arc::new(Mutex::new(db));
-        Self { db, test_mode }
-    }
-
-    fn db(&self) -> MutexGuard<'_, Connection> {
-        self.db.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
+/// A JSON body. Handlers open it with `?`, so that a bad one is answered like any other error.
+type Body<T> = Result<Json<T>, JsonRejection>;
 
 pub(crate) fn router(app: App) -> Router {
     let signed_in = Router::new()
@@ -51,6 +36,9 @@ pub(crate) fn router(app: App) -> Router {
         )
         .route("/projects/{id}/pages", post(pages::create))
         .route("/pages/{id}", get(pages::show).put(pages::save))
+        .route("/projects/{id}/files", post(files::upload))
+        .route("/files/{id}", get(files::download))
+        .route("/ai/transcriptions", post(assistant::transcribe))
         .route_layer(middleware::from_fn_with_state(
             app.clone(),
             auth::require_session,
@@ -64,15 +52,7 @@ pub(crate) fn router(app: App) -> Router {
         )
         .merge(signed_in)
         .method_not_allowed_fallback(async || Error::MethodNotAllowed)
-        .fallback(async || Error::NotFound)
+        .fallback(async || Error::NotFound("address"))
+        .layer(DefaultBodyLimit::max(LARGEST_BODY))
         .with_state(app)
-}
-
-/// A project's or a page's title, trimmed.
-fn valid_title(title: &str) -> Result<&str> {
-    let title = title.trim();
-    match title.chars().count() {
-        1..=80 => Ok(title),
-        _ => Err(Error::Invalid("A title needs 1 to 80 characters.".into())),
-    }
 }

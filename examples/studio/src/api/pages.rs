@@ -1,61 +1,35 @@
 //! Creating, reading and saving pages.
 
 use axum::{
-    Json,
+    Extension, Json,
     extract::{Path, State},
     http::StatusCode,
 };
-use serde::Deserialize;
 
-use super::{
-    App,
-    error::{Body, Error, Result},
-    valid_title,
+use super::{Body, auth::User};
+use crate::{
+    App, Result,
+    store::pages::{self, Draft, Edit, Page},
 };
-use crate::database::{self, Block, Page};
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct NewPage {
-    title: String,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Content {
-    title: String,
-    blocks: Vec<Block>,
-}
 
 pub(super) async fn create(
     State(app): State<App>,
     Path(project_id): Path<String>,
-    body: Body<NewPage>,
+    body: Body<Draft>,
 ) -> Result<(StatusCode, Json<Page>)> {
-    let db = app.db();
-    let id: String = db.query_row(
-        "INSERT INTO pages (project_id, title) SELECT id, ? FROM projects WHERE id = ? RETURNING id",
-        (valid_title(&body?.title)?, project_id),
-        |row| row.get(0),
-    )?;
-    Ok((StatusCode::CREATED, Json(database::page(&db, &id)?)))
+    let page = pages::create(&app.db(), &project_id, &body?.0)?;
+    Ok((StatusCode::CREATED, Json(page)))
 }
 
 pub(super) async fn show(State(app): State<App>, Path(id): Path<String>) -> Result<Json<Page>> {
-    Ok(Json(database::page(&app.db(), &id)?))
+    pages::get(&app.db(), &id).map(Json)
 }
 
 pub(super) async fn save(
     State(app): State<App>,
+    Extension(user): Extension<User>,
     Path(id): Path<String>,
-    body: Body<Content>,
+    body: Body<Edit>,
 ) -> Result<Json<Page>> {
-    let Json(content) = body?;
-    let blocks = serde_json::to_string(&content.blocks).map_err(Error::internal)?;
-    let db = app.db();
-    db.execute(
-        "UPDATE pages SET title = ?, blocks = ? WHERE id = ?",
-        (valid_title(&content.title)?, blocks, &id),
-    )?;
-    Ok(Json(database::page(&db, &id)?))
+    pages::save(&app.db(), &id, &body?.0, &user.name).map(Json)
 }

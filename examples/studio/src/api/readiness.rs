@@ -3,8 +3,7 @@
 use axum::{Json, extract::State};
 use serde::Serialize;
 
-use super::{App, Error, Result};
-use crate::{TestMode, database, seed};
+use crate::{App, Error, Result, TestMode, seed, store};
 
 #[derive(Serialize)]
 pub(super) struct Readiness {
@@ -18,14 +17,14 @@ pub(super) struct Readiness {
 
 pub(super) async fn show(State(app): State<App>) -> Result<Json<Readiness>> {
     if app.test_mode == TestMode::Off {
-        return Err(Error::NotFound);
+        return Err(Error::NotFound("address"));
     }
     let db = app.db();
     Ok(Json(Readiness {
         test_mode: app.test_mode,
-        database_profile: database::profile(&db).map(String::from),
+        database_profile: store::profile(&db).map(String::from),
         seed_version: seed::version(&db)?,
-        smoke_data_ready: seed::is_intact(&db).map_err(Error::internal)?,
+        smoke_data_ready: seed::is_intact(&db)?,
         active_e2e_projects: db.query_row(
             "SELECT count(*) FROM projects WHERE title GLOB 'E2E*' AND NOT archived",
             [],

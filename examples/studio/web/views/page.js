@@ -1,12 +1,13 @@
 // The page editor: fields for each block, beside a live preview.
 import * as api from '../api.js';
-import { clone, find, onSubmit } from '../dom.js';
-
-const TAGS = { heading: 'h2', text: 'p', quote: 'blockquote' };
+import { clone, find, onFile, onSubmit } from '../dom.js';
+import { editBlocks } from '../editor/blocks.js';
+import { dictation } from '../editor/dictation.js';
+import { showPreview } from '../editor/preview.js';
 
 /**
  * Unsaved edits by page id, so that following a link does not lose them.
- * @type {Map<string, api.Content>}
+ * @type {Map<string, api.Edit>}
  */
 const drafts = new Map();
 addEventListener('beforeunload', (event) => {
@@ -17,20 +18,19 @@ addEventListener('beforeunload', (event) => {
 export async function pageView(id) {
   const page = await api.getPage(id);
   const project = await api.getProject(page.project_id);
-  const draft = drafts.get(id) ?? { title: page.title, blocks: page.blocks };
+  const draft = drafts.get(id) ?? { title: page.title, blocks: page.blocks, revision: page.revision };
 
   const view = clone('page');
   const form = find(view, 'form');
   const title = find(form, 'input', '[name=title]');
-  const blocks = find(form, 'div', '.blocks');
-  const add = find(form, 'button', '[name=add]');
+  const frame = find(view, 'iframe');
   const save = find(view, 'button', '[name=save]');
   const status = find(view, 'p', '[role=status]');
 
   function showDraft() {
-    find(view, 'div', '.prose').replaceChildren(...draft.blocks.filter(({ text }) => text.trim()).map(preview));
+    showPreview(frame, draft.blocks);
     save.disabled = !drafts.has(id);
-    status.textContent = drafts.has(id) ? 'Unsaved changes' : '';
+    status.textContent = drafts.has(id) ? 'Unsaved changes' : page.saved_by && `Last saved by ${page.saved_by}`;
   }
 
   function edited() {
@@ -38,31 +38,36 @@ export async function pageView(id) {
     showDraft();
   }
 
-  function showBlocks() {
-    const remove = (/** @type {number} */ index) => {
-      draft.blocks.splice(index, 1);
-      showBlocks();
-      edited();
-      add.focus();
-    };
-    blocks.replaceChildren(...draft.blocks.map((block, index) => blockFields(block, index, remove)));
+  /** After the warning, the user's next save is taken to be on purpose. @param {api.ApiError} error */
+  async function warn(error) {
+    if (error.code === 'conflict') {
+      draft.revision = (await api.getPage(id)).revision;
+      error.message += ' Reload to see their version, or save again to replace it.';
+    }
+    return Promise.reject(error);
   }
 
+  const add = editBlocks(find(form, 'div', '.blocks'), { blocks: draft.blocks, files: project.files, edited });
+  find(form, 'button', '[name=add]').onclick = () => add({ type: 'text', text: '' });
+  dictation(find(form, 'button', '[name=dictate]'), form, (text) => add({ type: 'text', text }));
+  onFile(find(form, 'input', '[type=file]'), form, async (upload) => {
+    const file = await api.uploadFile(project.id, upload);
+    project.files.push(file);
+    add({ type: 'image', text: file.name, file_id: file.id });
+  });
+
+  frame.onload = () => showPreview(frame, draft.blocks);
   title.oninput = () => (draft.title = title.value);
-  form.oninput = edited;
-  add.onclick = () => {
-    draft.blocks.push({ type: 'text', text: '' });
-    showBlocks();
-    edited();
-    find(find(blocks, 'fieldset', ':last-child'), 'textarea').focus();
-  };
+  form.oninput = ({ target }) => (target instanceof HTMLInputElement && target.files) || edited();
   onSubmit(form, async () => {
     const sent = JSON.stringify(draft);
-    const saved = await api.savePage(id, draft);
+    const saved = await api.savePage(id, draft).catch(warn);
+    // Whatever was typed while the request was under way is still unsaved.
+    const isCurrent = JSON.stringify(draft) === sent;
+    draft.revision = saved.revision;
     find(view, 'h1').textContent = saved.title;
     if (view.isConnected) document.title = `${saved.title} · Studio`;
-    // Whatever was typed while the request was under way is still unsaved.
-    if (JSON.stringify(draft) !== sent) return;
+    if (!isCurrent) return;
     drafts.delete(id);
     // The button is about to be disabled, which would drop the focus.
     if (document.activeElement === save) status.focus();
@@ -73,25 +78,6 @@ export async function pageView(id) {
   Object.assign(find(view, 'a', '.project'), { href: `/projects/${project.id}`, textContent: project.title });
   find(view, 'h1').textContent = page.title;
   title.value = draft.title;
-  showBlocks();
   showDraft();
   return view;
-}
-
-/** @type {(block: api.Block, index: number, remove: (index: number) => void) => HTMLElement} */
-function blockFields(block, index, remove) {
-  const group = find(clone('block'), 'fieldset');
-  const type = find(group, 'select');
-  const text = find(group, 'textarea');
-  find(group, 'legend').textContent = `Block ${index + 1}`;
-  type.value = block.type;
-  text.value = block.text;
-  group.oninput = () => Object.assign(block, { type: type.value, text: text.value });
-  find(group, 'button').onclick = () => remove(index);
-  return group;
-}
-
-/** @param {api.Block} block */
-function preview({ type, text }) {
-  return Object.assign(document.createElement(TAGS[type]), { textContent: text });
 }

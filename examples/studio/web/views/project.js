@@ -1,7 +1,8 @@
-// One project: its pages, and renaming and archiving it.
+// One project: its pages and files, and renaming and archiving it.
 import * as api from '../api.js';
 import { attempt, clone, find } from '../dom.js';
 import { navigate } from '../navigation.js';
+import { fileList } from './files.js';
 import { count, tile } from './tile.js';
 import { askForTitle } from './title-dialog.js';
 
@@ -34,6 +35,7 @@ export async function projectView(id) {
     });
 
   showHeading();
+  fileList(find(view, 'section', '.files'), project);
   const tiles = project.pages.map((page) =>
     tile({ href: `/pages/${page.id}`, title: page.title, detail: count(page.blocks, 'block') }),
   );

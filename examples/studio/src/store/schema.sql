@@ -26,10 +26,22 @@ CREATE TABLE IF NOT EXISTS pages (
     id TEXT PRIMARY KEY DEFAULT (lower(hex(randomblob(8)))),
     project_id TEXT NOT NULL REFERENCES projects ON DELETE CASCADE,
     title TEXT NOT NULL,
-    blocks TEXT NOT NULL DEFAULT '[]' -- JSON
+    blocks TEXT NOT NULL DEFAULT '[]', -- JSON
+    revision INTEGER NOT NULL DEFAULT 0,
+    saved_by TEXT
 );
 
 CREATE INDEX IF NOT EXISTS pages_by_project ON pages (project_id);
+
+CREATE TABLE IF NOT EXISTS files (
+    id TEXT PRIMARY KEY DEFAULT (lower(hex(randomblob(8)))),
+    project_id TEXT NOT NULL REFERENCES projects ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    media_type TEXT NOT NULL,
+    content BLOB NOT NULL
+);
+
+CREATE INDEX IF NOT EXISTS files_by_project ON files (project_id);
 
 CREATE TABLE IF NOT EXISTS seeds (
     name TEXT PRIMARY KEY,

@@ -1,117 +1,14 @@
 //! Studio's API, called over HTTP on the real binary.
 
-use std::{
-    io::{BufRead, BufReader},
-    process::{Child, Command, Stdio},
-};
+mod content;
+mod studio;
 
-use reqwest::{Client, Method, RequestBuilder};
-use serde_json::{Value, json};
-use tempfile::TempDir;
+use reqwest::Method;
+use serde_json::json;
 
-const PASSWORD: &str = "the admin's password";
+use crate::studio::{PASSWORD, Studio, assert_error, send};
+
 const READINESS: &str = "/testing/e2e-readiness";
-
-struct Studio {
-    server: Child,
-    folder: TempDir,
-    url: String,
-    client: Client,
-    csrf_token: String,
-}
-
-fn command(folder: &TempDir) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_studio"));
-    command
-        .env("STUDIO_DATABASE", folder.path().join("scratch/studio.db"))
-        .env("ADMIN_PASSWORD", PASSWORD)
-        .env("EDITOR_PASSWORD", "the editor's password")
-        .stdout(Stdio::piped());
-    command
-}
-
-impl Studio {
-    fn start(test_mode: &str) -> Self {
-        let folder = TempDir::new().unwrap();
-        let mut server = command(&folder)
-            .args(["--test-mode", test_mode, "serve", "--port", "0"])
-            .spawn()
-            .unwrap();
-        let mut log = BufReader::new(server.stdout.take().unwrap()).lines();
-        let url = log.next().unwrap().unwrap().replace("Studio is at ", "");
-        std::thread::spawn(|| log.count());
-        // Only the first test to get here installs it.
-        #[allow(deprecated, reason = "reqwest needs a provider, but no test uses TLS")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
-        let client = Client::builder()
-            .no_proxy()
-            .cookie_store(true)
-            .build()
-            .unwrap();
-        Self {
-            server,
-            folder,
-            url,
-            client,
-            csrf_token: String::new(),
-        }
-    }
-
-    async fn signed_in() -> Self {
-        let mut studio = Self::start("mock");
-        let response = studio.login(PASSWORD).send().await.unwrap();
-        let csrf = response
-            .cookies()
-            .find(|cookie| cookie.name() == "csrf_token");
-        studio.csrf_token = csrf.unwrap().value().to_owned();
-        studio
-    }
-
-    fn seed(&self) {
-        let output = command(&self.folder).arg("seed").output().unwrap();
-        assert!(output.status.success(), "{output:?}");
-    }
-
-    fn request(&self, method: Method, path: &str) -> RequestBuilder {
-        self.client
-            .request(method, format!("{}/api{path}", self.url))
-    }
-
-    fn login(&self, password: &str) -> RequestBuilder {
-        let credentials = json!({ "email": "admin@example.com", "password": password });
-        self.request(Method::POST, "/auth/login").json(&credentials)
-    }
-
-    async fn get(&self, path: &str) -> (u16, Value) {
-        send(self.request(Method::GET, path)).await
-    }
-
-    async fn write(&self, method: Method, path: &str, body: Value) -> (u16, Value) {
-        let request = self.request(method, path).json(&body);
-        send(request.header("X-CSRF-Token", &self.csrf_token)).await
-    }
-}
-
-impl Drop for Studio {
-    fn drop(&mut self) {
-        let _ = self.server.kill();
-        let _ = self.server.wait();
-    }
-}
-
-async fn send(request: RequestBuilder) -> (u16, Value) {
-    let response = request.send().await.unwrap();
-    (
-        response.status().as_u16(),
-        response.json().await.unwrap_or_default(),
-    )
-}
-
-#[track_caller]
-fn assert_error((status, body): (u16, Value), expected: u16, code: &str) {
-    assert_eq!((status, &body["code"]), (expected, &json!(code)), "{body}");
-    assert!(body["message"].is_string());
-}
 
 #[tokio::test]
 async fn readiness_is_404_outside_test_mode() {
@@ -136,7 +33,7 @@ async fn readiness_describes_the_database_in_use() {
     assert_eq!(studio.get(READINESS).await.1, readiness(Some(1), true));
     let seeded = studio.get("/projects").await;
 
-    let emptied = json!({ "title": "Welcome", "blocks": [] });
+    let emptied = json!({ "title": "Welcome", "blocks": [], "revision": 0 });
     studio.write(Method::PUT, "/pages/welcome", emptied).await;
     assert_eq!(studio.get(READINESS).await.1, readiness(Some(1), false));
 
@@ -162,7 +59,7 @@ async fn the_openapi_document_needs_no_session() {
     let studio = Studio::start("off");
     let response = studio.request(Method::GET, "/openapi.yaml").send().await;
     let document = response.unwrap().text().await.unwrap();
-    assert_eq!(document, include_str!("../openapi.yaml"));
+    assert_eq!(document, include_str!("../../openapi.yaml"));
 }
 
 #[tokio::test]

@@ -1,0 +1,5 @@
+//! The assistant.
+
+mod models;
+
+pub(crate) use models::{ModelNames, Models};
