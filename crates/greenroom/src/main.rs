@@ -62,6 +62,14 @@ enum Command {
         #[command(flatten)]
         selection: Selection,
     },
+    /// Run the model mock alone, in the foreground
+    Llm {
+        /// [default: a free one]
+        #[arg(long, value_name = "N")]
+        port: Option<u16>,
+    },
+    /// Fetch what is missing: axe-core, for WCAG scans
+    Install,
     /// Print the phrases that steps can use
     Steps {
         /// Only those with all of these words
@@ -101,7 +109,9 @@ fn main() -> ExitCode {
         Command::Build(it) => commands::build(&it.selection, it.options),
         Command::List { json, selection } => commands::list(&selection, json),
         Command::Check { selection } => commands::check(&selection),
-        Command::Steps { search } => commands::steps(&search),
+        Command::Llm { port } => commands::llm(port),
+ Command::Install => commands::install(),
+ Command::Steps { search } => commands::steps(&search),
     };
     verdict.exit_code().into()
 }

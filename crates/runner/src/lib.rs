@@ -1,5 +1,6 @@
 //! Greenroom's commands. Data moves one way: load → plan → prepare → run → report → stop.
 
+mod axe;
 pub mod commands;
 mod config;
 mod env_file;

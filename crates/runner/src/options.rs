@@ -3,6 +3,7 @@
 use std::num::{NonZeroU16, NonZeroUsize, ParseIntError};
 use std::path::PathBuf;
 use std::str::FromStr;
+use std::time::Duration;
 
 use clap::Args;
 use clap::builder::FalseyValueParser;
@@ -89,6 +90,8 @@ macro_rules! running_options {
             pub seeds: Option<Vec<Name>>,
             pub tags: Option<Parsed<TagExpression>>,
             pub env: Variables,
+            /// Lifts the fuse, and leaves services their own providers and keys.
+            pub real_models: bool,
             $($name: $type,)*
         }
 
@@ -126,6 +129,14 @@ running_options! {
     #[arg(long, env = "GREENROOM_FAIL_FAST", value_parser = FalseyValueParser::new())]
     fail_fast: bool,
 
+    /// Show the browser's window
+    #[arg(long, env = "GREENROOM_HEADED", value_parser = FalseyValueParser::new())]
+    headed: bool,
+
+    /// Pause before each action, so that a person can follow
+    #[arg(long, env = "GREENROOM_SLOW_MO", value_name = "MS")]
+    slow_mo: Option<u32>,
+
     /// Keep the data that is there
     #[arg(long, env = "GREENROOM_NO_RESET", value_parser = FalseyValueParser::new())]
     no_reset: bool,
@@ -157,9 +168,18 @@ fn given_or<T: Default + PartialEq + Clone>(given: T, otherwise: &T) -> T {
 }
 
 impl RunOptions {
+    pub(crate) fn slow_mo(&self) -> Duration {
+        Duration::from_millis(self.slow_mo.unwrap_or(0).into())
+    }
+
+    /// A person can watch only one window.
     pub(crate) fn workers(&self) -> usize {
         self.workers
-            .or_else(|| std::thread::available_parallelism().ok())
+            .or_else(|| {
+                std::thread::available_parallelism()
+                    .ok()
+                    .filter(|_| !self.headed)
+            })
             .map_or(1, NonZeroUsize::get)
     }
 }

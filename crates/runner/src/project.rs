@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use greenroom_core::redact::Secrets;
 use greenroom_core::{Diagnostic, Source, Template, Values};
+use greenroom_llm::Script;
 use greenroom_stack::Graph;
 
 use crate::RunOptions;
@@ -107,6 +108,21 @@ impl Project {
             .iter()
             .flat_map(|variable| variable.text(values))
             .for_each(|secret| self.secrets.add(&secret));
+    }
+
+    /// The dialogues, if there is a model mock.
+    pub(crate) fn script(&self) -> Result<Option<Script>, Vec<Diagnostic>> {
+        self.config
+            .llm
+            .as_ref()
+            .map(|llm| Script::load(&self.root, llm, &self.source))
+            .transpose()
+    }
+
+    /// A file that a step names.
+    pub(crate) fn read(&self, path: &str) -> Result<Vec<u8>, Diagnostic> {
+        std::fs::read(self.root.join(path))
+            .map_err(|error| Diagnostic::new(format!("cannot read {path}: {error}")))
     }
 
     /// The value of a variable that is set and not empty.

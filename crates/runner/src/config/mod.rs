@@ -42,6 +42,7 @@ pub(crate) struct Config {
     pub seeds: IndexMap<Name, Seed>,
     pub actors: IndexMap<Name, Actor>,
     pub api: Api,
+    pub llm: Option<greenroom_llm::Config>,
     pub allow: Allow,
     pub suites: IndexMap<Name, Suite>,
     pub tags: IndexMap<Name, Tag>,
@@ -110,6 +111,8 @@ impl Timeouts {
 pub(crate) struct Browser {
     pub executable: Option<PathBuf>,
     pub sandbox: Option<bool>,
+    /// The WAV file that `@microphone` scenarios hear.
+    pub microphone: Option<PathBuf>,
 }
 
 #[derive(Deserialize)]

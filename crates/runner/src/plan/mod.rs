@@ -66,6 +66,8 @@ pub(crate) struct Plan<'p> {
     pub sign_ins: HashMap<&'p str, Routine<'p>>,
     pub definitions: Arc<Definitions>,
     pub contract: Option<openapi::Known>,
+    /// The dialogues, if there is a model mock.
+    pub script: Option<greenroom_llm::Script>,
     pub reset: Option<Reset>,
     /// The services and jobs to start.
     pub nodes: Vec<String>,
@@ -92,12 +94,6 @@ impl<'p> Plan<'p> {
 
     pub(crate) fn to_run(&self) -> impl Iterator<Item = (CaseId, &Scenario<'p>)> {
         self.cases().filter(|(_, scenario)| !scenario.skipped)
-    }
-
-    pub(crate) fn uses_a_browser(&self) -> bool {
-        self.scenarios
-            .iter()
-            .any(|scenario| !scenario.routine.browsers.is_empty())
     }
 
     pub(crate) fn announcement(&self) -> Kind {

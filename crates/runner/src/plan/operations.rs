@@ -9,7 +9,7 @@ use super::planner::Planner;
 use super::routine::Walk;
 use crate::config::{Lane, named};
 use crate::steps::api::{Request, Target};
-use crate::steps::{InBrowser, Operation, Recall, Step, class_name_in};
+use crate::steps::{InBrowser, ModelStep, Operation, Recall, Step, class_name_in};
 
 /// A value of one of these names would hide the config's own.
 const RESERVED: [&str; 7] = ["env", "root", "jobs", "seeds", "actors", "unique", "llm"];
@@ -54,6 +54,8 @@ impl<'p> Planner<'p> {
             Operation::Browser(in_browser) => {
                 walk.has_reply |= matches!(in_browser, InBrowser::ExpectRequest(..));
                 walk.has_other_action |= is_action && in_browser.acts();
+                walk.routine.advances_the_clock |= matches!(in_browser, InBrowser::AdvanceClock(_));
+                walk.routine.scans |= matches!(in_browser, InBrowser::Scan(_));
 
                 if walk
                     .routine
@@ -97,13 +99,28 @@ impl<'p> Planner<'p> {
                     .note("this runs in the lane service-integration-e2e, which proves the real back end")
                     .note("move the scenario to a suite with: lane = \"fixture-e2e\""));
             }
+            Operation::Model(what, id) => {
+                let no_mock = || {
+                    Diagnostic::new("there is no model mock")
+                        .note("add an [llm] table to greenroom.toml")
+                };
+                let dialogue = self.script.as_ref().ok_or_else(no_mock)?.dialogue(id)?;
+                if *what == ModelStep::Outcome && dialogue.shows.is_none() {
+                    return Err(Diagnostic::new(format!(
+                        "the dialogue \"{id}\" has no `shows`, so there is no outcome to see"
+                    )));
+                }
+                walk.has_other_action |= is_action;
+                walk.routine.dialogues.insert(id.clone());
+            }
             Operation::Run(_) => walk.has_other_action |= is_action,
             Operation::Header(..)
             | Operation::Reply(_)
             | Operation::Remember(..)
             | Operation::Compare { .. }
             | Operation::Stub(_)
-            | Operation::Tolerate(_) => {}
+            | Operation::Tolerate(_)
+            | Operation::Store { .. } => {}
         }
         Ok(())
     }

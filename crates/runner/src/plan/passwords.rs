@@ -20,10 +20,13 @@ static NAMES_A_PASSWORD: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub(super) fn written_in(file: &FeatureFile, definitions: &Definitions) -> Vec<String> {
-    let pickles = file
-        .pickles
+    let mut phrases = definitions
+        .all()
         .iter()
-        .filter(|_| NAMES_A_PASSWORD.is_match(&file.source.text));
+        .map(|own| &own.phrase)
+        .chain([&file.source.text]);
+    let may_have_one = phrases.any(|text| NAMES_A_PASSWORD.is_match(text));
+    let pickles = file.pickles.iter().filter(|_| may_have_one);
     let steps = pickles.flat_map(|pickle| &pickle.steps);
     let steps =
         steps.flat_map(|step| Step::parse(Written::in_feature(step, &file.source), definitions));
@@ -59,15 +62,11 @@ pub(super) fn written_in_step(step: &Step) -> Vec<String> {
 pub(crate) fn carried_by(operation: &Operation) -> Vec<String> {
     match operation {
         Operation::Browser(InBrowser::Act(field, Action::Fill(text) | Action::Type(text))) => {
-            let field = Element {
-                within: None,
-                ..field.clone()
-            };
-            Vec::from_iter(
-                NAMES_A_PASSWORD
-                    .is_match(&field.to_string())
-                    .then(|| text.clone()),
-            )
+            Vec::from_iter(names_a_password(field).then(|| text.clone()))
+        }
+        Operation::Browser(InBrowser::FillForm(fields)) => {
+            let named = fields.iter().filter(|(field, _)| names_a_password(field));
+            named.map(|(_, text)| text.clone()).collect()
         }
         Operation::Send(request) => {
             let body = request
@@ -85,6 +84,16 @@ pub(crate) fn carried_by(operation: &Operation) -> Vec<String> {
         }
         _ => Vec::new(),
     }
+}
+
+fn names_a_password(field: &Element) -> bool {
+    NAMES_A_PASSWORD.is_match(
+        &Element {
+            within: None,
+            ..field.clone()
+        }
+        .to_string(),
+    )
 }
 
 fn in_json(value: &Value) -> Vec<String> {

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use greenroom_core::{Diagnostic, Place, Template, Values};
+use greenroom_llm::Script;
 
 use super::needs::{Needs, usual_seeds};
 use super::{CommandSuite, Plan, Purpose, Routine, Scenario, Selected, passwords};
@@ -17,6 +18,7 @@ pub(super) struct Planner<'p> {
     pub purpose: Purpose,
     pub definitions: Arc<Definitions>,
     pub contract: Option<openapi::Known>,
+    pub script: Option<Script>,
     /// Off while looking at what would not run, whose variables need not be set here.
     pub requires_variables: bool,
     pub sign_ins: HashMap<&'p str, Routine<'p>>,
@@ -58,10 +60,15 @@ impl<'p> Planner<'p> {
                 None
             },
             requires_variables: true,
+            script: project.script()?,
             sign_ins: HashMap::new(),
             unchecked_actors: HashSet::new(),
             lacks_base_url: false,
-            provided: known.chain(later).chain(project.graph.provides()).collect(),
+            provided: known
+                .chain(later)
+                .chain(project.graph.provides())
+                .chain(project.config.llm.as_ref().map(|_| "llm.url".into()))
+                .collect(),
             used: BTreeSet::new(),
             errors: Vec::new(),
             said: HashSet::new(),
@@ -122,6 +129,7 @@ impl<'p> Planner<'p> {
                 .nodes
                 .extend(self.templates(&config.api.openapi).mentioned);
         }
+        self.dialogues();
         let uses_data = suites.iter().any(|suite| suite.lane == Lane::Service);
         needs
             .seeds
@@ -164,6 +172,7 @@ impl<'p> Planner<'p> {
             sign_ins: self.sign_ins,
             definitions: self.definitions,
             contract: self.contract,
+            script: self.script,
             reset,
             nodes,
             seeds,
@@ -206,6 +215,24 @@ impl<'p> Planner<'p> {
             });
         }
         (scenarios, command_suites)
+    }
+
+    /// They bring no needs: a value that a dialogue lacks is an error only if that dialogue is played.
+    fn dialogues(&mut self) {
+        let used = self
+            .script
+            .iter()
+            .flat_map(Script::placeholders)
+            .map(|(name, place)| (name.to_owned(), place));
+
+        for (name, place) in used
+            .filter(|(name, _)| !name.starts_with("env."))
+            .collect::<Vec<_>>()
+        {
+            if let Err(error) = self.placeholder(&name, &mut Needs::default()) {
+                self.refuse(error.at(place));
+            }
+        }
     }
 
     fn rest_of_the_config(&mut self) {

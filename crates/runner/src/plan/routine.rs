@@ -17,7 +17,7 @@ use crate::unique;
 
 /// Limits on steps that are defined from steps, which could otherwise multiply without end.
 const DEEPEST: usize = 32;
-const MOST_STEPS: usize = 100_000;
+const MOST_STEPS: u32 = 100_000;
 
 /// The steps of a scenario, a seed or a sign-in.
 #[derive(Default)]
@@ -33,8 +33,15 @@ pub(crate) struct Routine<'p> {
     /// Everyone as whom it calls the API.
     pub callers: IndexSet<&'p str>,
     pub reads_traffic: bool,
+    pub advances_the_clock: bool,
+    pub scans: bool,
+    pub has_microphone: bool,
+    /// The ids of those that it names.
+    pub dialogues: BTreeSet<String>,
     /// The sum of what its steps ask for with `within`.
     pub patience: Duration,
+    /// How many steps it has, with those inside defined ones.
+    pub length: u32,
     pub remembered: BTreeSet<String>,
     pub needs: Needs<'p>,
 }
@@ -74,7 +81,6 @@ pub(super) struct Walk<'p> {
     /// Whether a `When` step does anything that a user could.
     pub has_other_action: bool,
     definitions: Vec<usize>,
-    visited: usize,
 }
 
 impl<'p> Planner<'p> {
@@ -172,7 +178,6 @@ impl<'p> Planner<'p> {
             api_action: None,
             has_other_action: false,
             definitions: Vec::new(),
-            visited: 0,
         };
         for written in written {
             match Step::parse(written, &self.definitions) {
@@ -205,7 +210,7 @@ impl<'p> Planner<'p> {
     /// Looks at the last step of the chain.
     fn step(&mut self, chain: &[&Step], walk: &mut Walk<'p>) {
         let Some(&step) = chain.last() else { return };
-        walk.visited += 1;
+        walk.routine.length += 1;
         walk.routine.patience += step.within.unwrap_or_default();
         for name in step.placeholders() {
             let is_own = walk.known.get(name).is_some()
@@ -253,7 +258,7 @@ impl<'p> Planner<'p> {
         if walk.definitions.contains(&call.index) {
             return Err(definition.cycle());
         }
-        if walk.definitions.len() == DEEPEST || walk.visited > MOST_STEPS {
+        if walk.definitions.len() == DEEPEST || walk.routine.length > MOST_STEPS {
             return Err(Diagnostic::new(format!(
                 "defined steps may nest {DEEPEST} deep, and come to {MOST_STEPS} steps"
             )));

@@ -47,6 +47,7 @@ impl<'p> Planner<'p> {
             api_actor: names(&pick.suite.actor)
                 .chain(names(&config.api.actor))
                 .next(),
+            has_microphone: pick.has_tag("@microphone"),
             ..Routine::default()
         };
         let written = steps
@@ -61,6 +62,7 @@ impl<'p> Planner<'p> {
         let timeout = self
             .timeout_tag(&pick)
             .unwrap_or_else(|| config.timeouts.scenario(routine.patience));
+        let timeout = timeout + self.project.options.slow_mo() * routine.length;
         Scenario {
             pick,
             skipped,

@@ -30,6 +30,11 @@ pub(super) async fn run<'a>(
         return Ok(Outcome::Cancelled);
     }
 
+    if let Some(models) = &stage.models {
+        world.model_mark = models
+            .enter(stage, scenario, worker, world.alarm.clone())
+            .await?;
+    }
     stage.events.emit(Kind::AttemptStarted {
         attempt: id,
         worker,
@@ -38,10 +43,16 @@ pub(super) async fn run<'a>(
         seeded?;
         play(stage, scenario, id, &mut world).await
     });
-    let (mut errors, problem) = match played.await {
-        Some(Ok(())) => (Some(world.findings().await), None),
+    let mut played = played.await;
+    if let Some(models) = &stage.models
+        && let Err(problem) = models.leave(stage, worker).await
+    {
+        played = Some(Err(Fault::Environment(problem)));
+    }
+    let (mut errors, problem) = match played {
+        Some(Ok(())) => (Some(world.findings(true).await), None),
         Some(Err(Fault::Scenario(error))) => {
-            let mut findings = world.findings().await;
+            let mut findings = world.findings(false).await;
             findings.retain(|finding| finding.message != error.message);
             (Some([vec![error], findings].concat()), None)
         }
@@ -86,10 +97,10 @@ async fn play<'a>(
     world: &mut World<'a>,
 ) -> Result<(), Fault> {
     let deadline = Instant::now() + scenario.timeout;
-    let unstubbed_call = world.unstubbed_call();
+    let alarm = world.alarm.clone();
     let mut interruption = std::pin::pin!(async {
         tokio::select! {
-            error = unstubbed_call => error,
+            error = alarm.first() => error,
             () = sleep_until(deadline) => {
                 Diagnostic::new(format!("the scenario timed out after {}", duration::show(scenario.timeout)))
                     .note("a tag such as @timeout-120s gives it longer, as does `timeouts.scenario`")
@@ -114,6 +125,6 @@ async fn play<'a>(
     tokio::select! {
         biased;
         error = &mut interruption => Err(error.into()),
-        settled = world.settle() => settled,
+        ended = async { world.settle().await?; world.finish_dialogues().await } => ended,
     }
 }

@@ -2,12 +2,14 @@
 
 mod app;
 mod attempt;
+mod browsers;
 mod command_suite;
 mod cookies;
 mod folders;
 pub(crate) mod held;
 mod journal;
 mod lock;
+mod models;
 mod prepare;
 mod schedule;
 mod seeds;
@@ -26,7 +28,8 @@ pub(crate) use folders::{Folders, PRIVATE, results_folder};
 use held::holder::Holder;
 use held::{Link, starter};
 use journal::Journal;
-use signals::Signals;
+pub(crate) use models::start_mock;
+pub(crate) use signals::Signals;
 use stage::Stage;
 
 use crate::plan::{Plan, Purpose};
@@ -47,7 +50,7 @@ pub(crate) fn carry_out(project: &Project, plan: &Plan, folders: &Folders) -> Ve
     let verdict = block_on(async {
         let mut signals = Signals::listen()?;
         let link = find_stack(project, plan, folders, &journal).await?;
-        let stage = Stage::new(project, plan, folders, events.clone(), link)?;
+        let stage = Stage::new(project, plan, folders, events.clone(), link).await?;
         let mut verdict = supervise(&stage, &mut signals).await;
         if plan.purpose == Purpose::Up && verdict == Verdict::Passed {
             match Holder::listen(&stage) {
@@ -152,20 +155,28 @@ async fn supervise(stage: &Stage<'_>, signals: &mut Signals) -> Verdict {
 }
 
 async fn perform(stage: &Stage<'_>) -> Verdict {
-    match stage.cancel.run_until_cancelled(prepare::all(stage)).await {
-        Some(Ok(())) if stage.plan.purpose.runs_scenarios() => {
-            let verdict = schedule::run_all(stage).await;
-            seeds::verify_again(stage).await;
-            stage.events.emit(Kind::Coverage(stage.app().coverage()));
-            if stage.has_failed() {
-                verdict.max(Verdict::Failed)
-            } else {
-                verdict
-            }
-        }
+    let mut verdict = match stage.cancel.run_until_cancelled(prepare::all(stage)).await {
         Some(Ok(())) => Verdict::Passed,
-        Some(Err(problem)) => stage.abandon(problem),
-        None => Verdict::NothingRan,
+        Some(Err(problem)) => return stage.abandon(problem),
+        None => return Verdict::NothingRan,
+    };
+    if stage.plan.purpose.runs_scenarios() {
+        verdict = schedule::run_all(stage).await;
+        seeds::verify_again(stage).await;
+        stage.events.emit(Kind::Coverage(stage.app().coverage()));
+    }
+    if let Some(models) = &stage.models
+        && let Some(Err(problem)) = stage
+            .cancel
+            .run_until_cancelled(models.finish(stage, verdict == Verdict::Passed))
+            .await
+    {
+        return stage.abandon(problem);
+    }
+    if stage.has_failed() {
+        verdict.max(Verdict::Failed)
+    } else {
+        verdict
     }
 }
 
@@ -176,7 +187,7 @@ async fn hold(
     journal: &Journal,
     signals: &mut Signals,
 ) -> Verdict {
-    stage.close_browser().await;
+    stage.browsers.close().await;
     stage
         .events
         .emit(Kind::Notice(prepare::announcement(stage)));
@@ -198,7 +209,9 @@ async fn hold(
     verdict
 }
 
-fn block_on<T>(work: impl Future<Output = Result<T, Diagnostic>>) -> Result<T, Diagnostic> {
+pub(crate) fn block_on<T>(
+    work: impl Future<Output = Result<T, Diagnostic>>,
+) -> Result<T, Diagnostic> {
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .worker_threads(2)
         .enable_all()

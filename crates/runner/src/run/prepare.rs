@@ -12,17 +12,22 @@ use crate::plan::{Purpose, Reset};
 pub(super) async fn all(stage: &Stage<'_>) -> Result<(), Diagnostic> {
     let plan = stage.plan;
     let browser = async {
-        match plan.purpose.runs_scenarios() && plan.uses_a_browser() {
-            true => stage.browser().await.map(drop),
-            false => Ok(()),
+        let mut routines = plan.to_run().map(|(_, scenario)| &scenario.routine);
+        match routines.find(|routine| plan.purpose.runs_scenarios() && !routine.browsers.is_empty())
+        {
+            Some(routine) => stage.browsers.get(routine).await.map(drop),
+            None => Ok(()),
         }
     };
+    stage.load_dialogues().await?;
     tokio::try_join!(stack(stage), browser)?;
     if matches!(plan.purpose, Purpose::Reset | Purpose::Build) {
         return Ok(());
     }
     stage.meet_app().await?;
+    stage.load_dialogues().await?;
     seeds::prepare(stage).await?;
+    stage.load_dialogues().await?;
     if matches!(plan.purpose, Purpose::Test | Purpose::Up) {
         warm_up::open_pages(stage).await?;
     }

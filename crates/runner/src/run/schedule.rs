@@ -1,6 +1,6 @@
 //! Hands scenarios to workers. This dispatcher alone owns the queue and the verdict.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
@@ -65,14 +65,19 @@ impl<'s> Dispatcher<'s> {
         let stage = self.stage;
         let retries = usize::from(stage.project.options.retries.unwrap_or(0));
         let mut idle: Vec<_> = (1..=workers.min(queue.len())).rev().collect();
+        // Scenarios that name the same dialogue never overlap.
+        let mut dialogues = BTreeSet::new();
         let mut running = FuturesUnordered::new();
         loop {
             // A retry that was promised is made even when no more scenarios start.
-            while queue.front().is_some_and(|(id, _)| {
-                self.goes_on() || (id.number > 1 && !stage.cancel.is_cancelled())
-            }) && let Some(worker) = idle.pop()
-                && let Some((id, scenario)) = queue.pop_front()
+            while !idle.is_empty()
+                && let Some(next) = queue
+                    .iter()
+                    .position(|(_, scenario)| scenario.routine.dialogues.is_disjoint(&dialogues))
+                && (self.goes_on() || (queue[next].0.number > 1 && !stage.cancel.is_cancelled()))
+                && let (Some(worker), Some((id, scenario))) = (idle.pop(), queue.remove(next))
             {
+                dialogues.extend(scenario.routine.dialogues.clone());
                 let attempt = attempt::run(stage, scenario, id, worker, id.number <= retries);
                 running.push(async move { (id, scenario, worker, attempt.await) });
             }
@@ -80,6 +85,7 @@ impl<'s> Dispatcher<'s> {
                 return;
             };
             idle.push(worker);
+            dialogues.retain(|id| !scenario.routine.dialogues.contains(id));
             let ending = match result {
                 Ok(Outcome::Failed(_)) if id.number <= retries => {
                     queue.push_front((

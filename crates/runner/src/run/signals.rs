@@ -4,14 +4,14 @@ use futures_util::FutureExt;
 use greenroom_core::{Diagnostic, Verdict};
 use tokio::signal::unix::{Signal, SignalKind, signal};
 
-pub(super) struct Signals {
+pub(crate) struct Signals {
     interrupt: Signal,
     terminate: Signal,
     hang_up: Signal,
 }
 
 impl Signals {
-    pub(super) fn listen() -> Result<Self, Diagnostic> {
+    pub(crate) fn listen() -> Result<Self, Diagnostic> {
         let listen = |kind| {
             signal(kind)
                 .map_err(|error| Diagnostic::new(format!("cannot listen for signals: {error}")))
@@ -23,7 +23,7 @@ impl Signals {
         })
     }
 
-    pub(super) async fn next(&mut self) -> Verdict {
+    pub(crate) async fn next(&mut self) -> Verdict {
         tokio::select! {
             _ = self.interrupt.recv() => Verdict::Interrupted,
             _ = self.terminate.recv() => Verdict::Terminated,
@@ -32,7 +32,7 @@ impl Signals {
     }
 
     /// The verdict of a signal that came while nobody waited for one.
-    pub(super) fn received(&mut self) -> Verdict {
+    pub(crate) fn received(&mut self) -> Verdict {
         self.next().now_or_never().unwrap_or(Verdict::Passed)
     }
 }

@@ -1,9 +1,9 @@
 //! What the scenarios of a run share: the stack, the browser and the actors' sessions.
 
 use std::collections::HashSet;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
-use greenroom_browser::{Browser, Launch};
 use greenroom_core::event::{Emitter, Kind};
 use greenroom_core::{Diagnostic, Template, Values, Verdict};
 use greenroom_stack::{Command, Output, Settings, Supervisor, http};
@@ -12,9 +12,12 @@ use tokio_util::sync::CancellationToken;
 
 use super::Folders;
 use super::app::App;
+use super::browsers::Browsers;
 use super::held::Link;
+use super::models::Models;
 use super::seeds::Seeds;
 use super::sessions::Sessions;
+use crate::axe;
 use crate::config::Variables;
 use crate::plan::{Plan, Purpose};
 use crate::project::Project;
@@ -27,20 +30,25 @@ pub(super) struct Stage<'a> {
     pub supervisor: Supervisor,
     pub seeds: Seeds,
     pub sessions: Sessions,
+    pub browsers: Browsers<'a>,
+    pub models: Option<Models>,
+    /// axe-core, if a scenario scans.
+    pub axe: String,
     /// It has no credentials of its own.
     pub client: reqwest::Client,
     /// Asks all work to stop, cleaning up as it goes.
     pub cancel: CancellationToken,
     /// To the process that holds the stack, if that is not this one.
     link: Option<Link>,
-    browser: OnceCell<Browser>,
+
     app: OnceCell<Arc<App>>,
     /// The messages of what [`Self::fail`] has reported.
     failures: Mutex<HashSet<String>>,
+    has_failed: AtomicBool,
 }
 
 impl<'a> Stage<'a> {
-    pub(super) fn new(
+    pub(super) async fn new(
         project: &'a Project,
         plan: &'a Plan<'a>,
         folders: &'a Folders,
@@ -52,6 +60,30 @@ impl<'a> Stage<'a> {
             .map(|link| link.held.values.clone())
             .unwrap_or_default();
         values.extend(project.environment.values.clone());
+        let models = match &plan.script {
+            Some(script) => Some(
+                Models::new(
+                    project,
+                    script,
+                    folders,
+                    link.as_ref().and_then(|link| link.held.models.clone()),
+                )
+                .await?,
+            ),
+            None => None,
+        };
+        if let Some(Models { handle, .. }) = &models {
+            values.insert("llm.url", handle.url.clone());
+            // Otherwise `{{env.OPENAI_API_KEY}}` would hand a service the real key.
+            values.extend(
+                handle
+                    .variables
+                    .iter()
+                    .map(|(name, value)| (format!("env.{name}"), value.clone())),
+            );
+        }
+        let scans = plan.purpose.runs_scenarios()
+            && plan.to_run().any(|(_, scenario)| scenario.routine.scans);
         let settings = Settings {
             root: project.root.clone(),
             logs: if plan.purpose == Purpose::Up {
@@ -67,7 +99,10 @@ impl<'a> Stage<'a> {
             stamps: folders.private.join("stamps"),
             force_build: project.options.force_build,
             env: project.environment.variables.clone(),
-            overrides: Default::default(),
+            overrides: models
+                .iter()
+                .flat_map(|models| models.handle.variables.clone())
+                .collect(),
             values,
             events: events.clone(),
         };
@@ -88,9 +123,16 @@ impl<'a> Stage<'a> {
             sessions: Sessions::default(),
             cancel: CancellationToken::new(),
             link,
-            browser: OnceCell::new(),
+            browsers: Browsers::new(project, folders),
+            models,
+            axe: if scans {
+                axe::source(&project.root)?
+            } else {
+                String::new()
+            },
             app: OnceCell::new(),
             failures: Mutex::default(),
+            has_failed: AtomicBool::new(false),
             client: client
                 .map_err(|error| Diagnostic::new(format!("cannot make an HTTP client: {error}")))?,
         })
@@ -100,26 +142,30 @@ impl<'a> Stage<'a> {
         self.link.is_some()
     }
 
-    /// Waits until a service exits.
+    /// Waits until a service exits, and watches the model mock meanwhile.
     pub(super) async fn died(&self) -> Diagnostic {
-        match &self.link {
-            Some(link) => link.died().await,
-            None => self.supervisor.died().await,
+        let stack = async {
+            match &self.link {
+                Some(link) => link.died().await,
+                None => self.supervisor.died().await,
+            }
+        };
+        let Some(models) = &self.models else {
+            return stack.await;
+        };
+        tokio::select! {
+            biased;
+            death = stack => death,
+            death = models.watch(self) => death,
         }
     }
 
     /// Stops the browser and all that this process started, and gives what went wrong.
     pub(super) async fn strike(&self) -> Vec<Diagnostic> {
-        self.close_browser().await;
+        self.browsers.close().await;
         let problems = self.supervisor.stop().await;
         self.project.learn_secrets(&self.values());
         problems
-    }
-
-    pub(super) async fn close_browser(&self) {
-        if let Some(browser) = self.browser.get() {
-            browser.close().await;
-        }
     }
 
     /// Reports that the environment is wrong, and asks all work to stop.
@@ -175,52 +221,27 @@ impl<'a> Stage<'a> {
 
     /// Reports something that belongs to no scenario, and fails the run without stopping it.
     pub(super) fn fail(&self, problem: Diagnostic) {
+        self.mark_failed();
         let mut failures = self.failures.lock().unwrap_or_else(PoisonError::into_inner);
         if failures.insert(problem.message.clone()) {
             self.events.emit(Kind::Problem(problem));
         }
     }
 
+    /// Fails the run for something that a scenario reports, even if a retry of that passes.
+    pub(super) fn mark_failed(&self) {
+        self.has_failed.store(true, Relaxed);
+    }
+
     pub(super) fn has_failed(&self) -> bool {
-        !self
-            .failures
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .is_empty()
+        self.has_failed.load(Relaxed)
     }
 
-    pub(super) async fn browser(&self) -> Result<&Browser, Diagnostic> {
-        self.browser
-            .get_or_try_init(|| Browser::launch(self.launch()))
-            .await
-    }
-
-    fn launch(&self) -> Launch {
-        let Project {
-            root,
-            config,
-            secrets,
-            ..
-        } = self.project;
-        let variable = |name| self.project.variable(name);
-        // A bare name is looked for on PATH.
-        let configured = config.browser.executable.clone().map(|path| {
-            if path.components().count() > 1 {
-                root.join(path)
-            } else {
-                path
-            }
-        });
-        let sandbox = variable("GREENROOM_SANDBOX").map(|value| !matches!(value, "false" | "0"));
-        Launch {
-            executable: variable("GREENROOM_CHROMIUM")
-                .map(Into::into)
-                .or(configured),
-            headed: false,
-            sandbox: sandbox.or(config.browser.sandbox).unwrap_or(true),
-            scratch: self.folders.scratch(),
-            secrets: secrets.clone(),
-            ..Launch::default()
+    /// Gives the dialogues the values that are known by now.
+    pub(super) async fn load_dialogues(&self) -> Result<(), Diagnostic> {
+        match (&self.models, &self.plan.script) {
+            (Some(models), Some(script)) => models.load(script, &self.values()).await,
+            _ => Ok(()),
         }
     }
 }

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::api::{Content, JsonPath};
 use super::defined::{DOC_STRING, TABLE};
-use super::grammar::Argument;
+use super::grammar::{Argument, ElementPhrase, tokenize};
 use super::written::Attached;
 use crate::request_pattern::{METHODS, RequestPattern};
 
@@ -61,9 +61,12 @@ impl<'a> Arguments<'a> {
     }
 
     /// What goes with whichever of these words the step has.
-    pub(super) fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> T {
+    pub(super) fn choice<T: Clone>(&self, choices: &[(&str, T)]) -> T {
         let chosen = choices.iter().find(|(word, _)| self.says(word));
-        chosen.expect("the phrase offers only these words").1
+        chosen
+            .expect("the phrase offers only these words")
+            .1
+            .clone()
     }
 
     pub(super) fn text(&mut self) -> Result<String> {
@@ -93,6 +96,15 @@ impl<'a> Arguments<'a> {
         Err(Diagnostic::new(
             "this name has to be written out; it cannot be a placeholder",
         ))
+    }
+
+    /// `None` while it has a stand-in, which would not pass for what it stands for.
+    pub(super) fn text_if_known(&mut self) -> Result<Option<String>> {
+        let template = self.template();
+        let is_stand_in = |name| self.values.get(name) == Some(&super::STAND_IN.into());
+        (!template.names().any(is_stand_in))
+            .then(|| template.text(self.values))
+            .transpose()
     }
 
     /// A value that keeps its JSON type.
@@ -169,6 +181,25 @@ impl<'a> Arguments<'a> {
         self.has_read_table = true;
         rows(self.attached, self.values)?
             .ok_or_else(|| Diagnostic::new("this step needs a table under it"))
+    }
+
+    /// The cells of a table of one column.
+    pub(super) fn list(&mut self) -> Result<Vec<String>> {
+        let cells = self
+            .table()?
+            .into_iter()
+            .map(|row| <[String; 1]>::try_from(row).map(|[cell]| cell));
+        cells
+            .collect::<std::result::Result<_, _>>()
+            .map_err(|_| Diagnostic::new("this table has one cell in each row"))
+    }
+
+    /// The first cell of this row, if it is written as an element.
+    pub(super) fn element_in_row(&self, row: usize) -> Option<Result<Element>> {
+        let written = self.attached.table.as_ref()?.get(row)?.first()?.to_string();
+        let tokens = tokenize(&written);
+        let (element, _) = ElementPhrase::one(&tokens).filter(|(_, rest)| rest.is_empty())?;
+        Some(element.resolve(self.values))
     }
 
     /// A table of names and values, or none.

@@ -21,7 +21,7 @@ use greenroom_gherkin::StepType;
 use arguments::Arguments;
 pub(crate) use defined::{Call, Definitions, FOLDER};
 use grammar::{Argument, ElementPhrase, Token, tokenize};
-pub(crate) use operation::{InBrowser, Operation, Recall, Tolerated};
+pub(crate) use operation::{FileCheck, InBrowser, ModelStep, Operation, Recall, Scan, Tolerated};
 pub(crate) use selector::class_name_in;
 pub(crate) use vocabulary::AREAS;
 use vocabulary::Phrase;

@@ -1,6 +1,10 @@
 //! What a step does, as data.
 
-use greenroom_browser::{Action, Check, Chord, Element, Tab};
+use std::time::{Duration, SystemTime};
+
+use greenroom_browser::{
+    Action, Check, Chord, Dialog, Element, Reading, Setting, StorageItem, Tab,
+};
 use greenroom_core::template::Script;
 use serde_json::Value;
 
@@ -27,6 +31,13 @@ pub(crate) enum Operation {
     },
     Stub(Stub),
     Tolerate(Tolerated),
+    /// Puts an item into the storage that the browser will start with.
+    Store {
+        per_tab: bool,
+        item: StorageItem,
+    },
+    /// With the dialogue's id.
+    Model(ModelStep, String),
 }
 
 /// Something done in the current actor's browser. Its URLs may be relative to the base URL.
@@ -35,9 +46,21 @@ pub(crate) enum InBrowser {
     Open(String),
     Reload,
     GoBack,
+    GoForward,
+    CloseTab,
+    Settle,
     SwitchTo(Tab),
     Act(Element, Action),
-    Press(Chord),
+    /// So many times.
+    Press(Chord, usize),
+    /// Gives each field its value, as its kind takes one.
+    FillForm(Vec<(Element, String)>),
+    AnswerDialog(Dialog),
+    Set(Setting),
+    SetCookie(String, String),
+    SetClipboard(String),
+    SetClock(SystemTime),
+    AdvanceClock(Duration),
     Expect(Check),
     ExpectUrl {
         url: String,
@@ -46,6 +69,40 @@ pub(crate) enum InBrowser {
     /// With what its body holds. Its reply becomes "the response".
     ExpectRequest(RequestPattern, Option<Value>),
     ExpectNoRequest(RequestPattern),
+    ExpectTab(String),
+    ExpectCookie {
+        name: String,
+        value: Option<String>,
+        wanted: bool,
+    },
+    /// By its name.
+    ExpectDownload(String, Option<FileCheck>),
+    Scan(Scan),
+}
+
+#[derive(Debug)]
+pub(crate) enum FileCheck {
+    Contains(String),
+    SameAs(String),
+}
+
+/// An accessibility scan.
+#[derive(Debug)]
+pub(crate) struct Scan {
+    /// `A` or `AA`.
+    pub level: &'static str,
+    pub excluded_elements: Vec<Element>,
+    pub excluded_rules: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum ModelStep {
+    /// It has finished, and the page has what it `shows`.
+    Outcome,
+    Finished,
+    Held,
+    Release,
+    Abandoned,
 }
 
 /// Where a value to remember comes from.
@@ -57,6 +114,8 @@ pub(crate) enum Recall {
     ReplyHeader(String),
     /// The reply that the page got to this request.
     PageReply(RequestPattern, JsonPath),
+    Page(Element, Reading),
+
     /// What the page keeps under this key.
     Stored(String),
 }
@@ -72,7 +131,7 @@ impl Operation {
     pub(crate) fn uses_the_browser(&self) -> bool {
         match self {
             Self::Remember(recall, _) => recall.uses_the_browser(),
-            other => matches!(other, Self::Browser(_)),
+            other => matches!(other, Self::Browser(_) | Self::Model(ModelStep::Outcome, _)),
         }
     }
 
@@ -103,12 +162,17 @@ impl InBrowser {
                 | Self::ExpectUrl { .. }
                 | Self::ExpectRequest(..)
                 | Self::ExpectNoRequest(_)
+                | Self::ExpectTab(_)
+                | Self::ExpectCookie { .. }
+                | Self::ExpectDownload(..)
+                | Self::Scan(_)
+                | Self::Settle
         )
     }
 
     pub(crate) fn url(&self) -> Option<&str> {
         match self {
-            Self::Open(url) | Self::ExpectUrl { url, .. } => Some(url),
+            Self::Open(url) | Self::ExpectTab(url) | Self::ExpectUrl { url, .. } => Some(url),
             _ => None,
         }
     }

@@ -35,7 +35,7 @@ fn every_form_of_every_phrase_is_matched_by_it_alone_and_builds() {
             1,
             "{text}"
         );
-        let built = ["", "\n{}", "\n| a | b |", "\n| a |"]
+        let built = ["", "\n{}", "\n| a | b |", "\n| a |\n| b |"]
             .map(|under| parse(&format!("{text}{under}")).and_then(|step| step.preview()));
         assert!(built.iter().any(Result::is_ok), "{text}: {built:?}");
     }

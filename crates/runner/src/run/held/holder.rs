@@ -93,6 +93,8 @@ fn held(stage: &Stage) -> Held {
         .filter_map(|name| name.strip_prefix("env."));
     Held {
         values: stage.supervisor.values(),
+        models: stage.models.as_ref().map(|models| models.handle.clone()),
+        has_real_models: project.profile.real_models,
         nodes: plan.nodes.clone(),
         config: project.source.text.clone(),
         variables: project.environment.variables.keys().cloned().collect(),

@@ -75,6 +75,9 @@ impl Link {
         if self.held.config != project.source.text {
             return changed(format!("{} has", project.source.path));
         }
+        if self.held.has_real_models != project.profile.real_models {
+            return changed("`real_models` has".into());
+        }
         if let Some(variable) = self.changed_variable(project) {
             return changed(format!("the variable {variable} has"));
         }
@@ -104,9 +107,13 @@ impl Link {
         let (held, now) = (&self.held, &project.environment);
         let differs = |name: &str| {
             let placeholder = format!("env.{name}");
-            now.values
-                .get(&placeholder)
-                .is_some_and(|value| held.values.get(&placeholder) != Some(value))
+            held.models
+                .as_ref()
+                .is_none_or(|models| !models.variables.contains_key(name))
+                && now
+                    .values
+                    .get(&placeholder)
+                    .is_some_and(|value| held.values.get(&placeholder) != Some(value))
         };
         let is_known_now = |name: &str| now.variables[name].literal().is_some();
         let removed = held

@@ -35,6 +35,8 @@ enum News {
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Held {
     pub values: Values,
+    pub models: Option<super::models::Handle>,
+    has_real_models: bool,
     nodes: Vec<String>,
     config: String,
     /// The names of the variables that the project sets.

@@ -59,12 +59,10 @@ pub(crate) fn start(invoked_in: &Path) -> Result<Verdict, Diagnostic> {
             }
         }
         let status = holder.wait().await.map_err(cannot)?;
-        let is_invalid = status.code() == Some(Verdict::Invalid.exit_code().into());
-        Ok(signalled.unwrap_or(if is_invalid {
-            Verdict::Invalid
-        } else {
-            Verdict::Environment
-        }))
+        let told = [Verdict::Failed, Verdict::Invalid]
+            .into_iter()
+            .find(|verdict| status.code() == Some(verdict.exit_code().into()));
+        Ok(signalled.or(told).unwrap_or(Verdict::Environment))
     })
 }
 

@@ -74,8 +74,8 @@ impl World<'_> {
     }
 
     pub(super) async fn expect_of_reply(&mut self, check: &ReplyCheck) -> Result<(), Diagnostic> {
-        let (root, patience) = (&self.stage.project.root, self.to_expect());
-        self.last_reply()?.expect(check, root, patience).await
+        let (project, patience) = (self.stage.project, self.to_expect());
+        self.last_reply()?.expect(check, project, patience).await
     }
 
     pub(super) fn last_reply(&mut self) -> Result<&mut Reply, Diagnostic> {

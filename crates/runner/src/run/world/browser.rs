@@ -1,23 +1,13 @@
-//! Steps in the browser, and each actor's context.
+//! Steps in the current actor's browser.
 
-use std::sync::Arc;
-
-use greenroom_browser::{
-    Check, Context, ContextOptions, Exchange, RequestFilter, RequestKind, StorageState,
-};
-use greenroom_core::event::Attachment;
+use greenroom_browser::{Action, Check, Cookie, Element, Exchange, Kind, RequestKind};
 use greenroom_core::{Diagnostic, duration};
 use serde_json::Value;
-use url::Url;
 
 use super::reply::{self, Reply};
 use super::{Fault, World, json};
-use crate::config::Lane;
-use crate::plan::Part;
 use crate::request_pattern::RequestPattern;
-use crate::run::app::resolve;
-use crate::run::sessions::Channel;
-use crate::steps::InBrowser;
+use crate::steps::{FileCheck, InBrowser};
 
 impl World<'_> {
     pub(in crate::run) async fn open(
@@ -38,9 +28,50 @@ impl World<'_> {
             InBrowser::Open(url) => return self.open(&url, to_act).await,
             InBrowser::Reload => context.reload(to_act).await,
             InBrowser::GoBack => context.go_back(to_act).await,
+            InBrowser::GoForward => context.go_forward(to_act).await,
+            InBrowser::CloseTab => context.close_tab(to_act).await,
+            InBrowser::Settle => context.settle(to_expect).await,
+            InBrowser::Act(element, Action::Upload(files)) => {
+                let files = files
+                    .iter()
+                    .map(|file| self.stage.project.root.join(file))
+                    .collect();
+                context.act(&element, Action::Upload(files), to_act).await
+            }
             InBrowser::SwitchTo(tab) => context.switch_to(tab, to_act).await,
             InBrowser::Act(element, action) => context.act(&element, action, to_act).await,
-            InBrowser::Press(chord) => context.press(&chord, to_act).await,
+            InBrowser::Press(chord, times) => {
+                for _ in 0..times {
+                    context.press(&chord, to_act).await?;
+                }
+                Ok(())
+            }
+            InBrowser::FillForm(fields) => return self.fill_form(fields).await,
+            InBrowser::AnswerDialog(answer) => {
+                context.answer_next_dialog(answer);
+                Ok(())
+            }
+            InBrowser::Set(setting) => context.set(setting, to_act).await,
+            InBrowser::SetCookie(name, value) => {
+                context.set_cookies(&[self.cookie(name, value)?]).await
+            }
+            InBrowser::SetClipboard(text) => context.set_clipboard(&text, to_act).await,
+            InBrowser::SetClock(time) => context.set_clock(time, to_act).await,
+            InBrowser::AdvanceClock(by) => context.advance_clock(by, to_act).await,
+            InBrowser::ExpectTab(url) => {
+                context
+                    .expect(&Check::TabOpened(self.url(&url)?), to_expect)
+                    .await
+            }
+            InBrowser::ExpectCookie {
+                name,
+                value,
+                wanted,
+            } => return self.expect_cookie(&name, value, wanted).await,
+            InBrowser::ExpectDownload(name, check) => {
+                return self.expect_download(&name, check).await;
+            }
+            InBrowser::Scan(scan) => return self.scan(&scan).await,
             InBrowser::Expect(check) => context.expect(&check, to_expect).await,
             InBrowser::ExpectUrl { url, negated } => {
                 let check = Check::Url(self.url(&url)?);
@@ -55,6 +86,119 @@ impl World<'_> {
             InBrowser::ExpectNoRequest(requests) => return self.never_sent(&requests).await,
         };
         Ok(done?)
+    }
+
+    async fn fill_form(&self, fields: Vec<(Element, String)>) -> Result<(), Fault> {
+        for (field, value) in fields {
+            self.context()
+                .expect(&Check::Seen(field.clone()), self.to_act())
+                .await?;
+            let action = match (self.kind_of(&field).await, value.to_lowercase().as_str()) {
+                (None, _) => Action::Fill(value),
+                (Some("combobox" | "listbox"), _) => Action::Select(value),
+                (_, "checked" | "yes" | "true" | "on") => Action::Check(true),
+                (_, "unchecked" | "no" | "false" | "off") => Action::Check(false),
+                _ => {
+                    return Err(Diagnostic::new(format!(
+                        "{field} can be `checked` or `unchecked`, not \"{value}\""
+                    ))
+                    .into());
+                }
+            };
+            self.context().act(&field, action, self.to_act()).await?;
+        }
+        Ok(())
+    }
+
+    /// Its role, unless it takes text.
+    async fn kind_of(&self, field: &Element) -> Option<&'static str> {
+        for word in [
+            "textbox", "combobox", "listbox", "checkbox", "switch", "radio",
+        ] {
+            let as_that = Check::Seen(Element {
+                kind: Kind::from_word(word)?,
+                ..field.clone()
+            });
+            if self
+                .context()
+                .expect(&as_that, std::time::Duration::ZERO)
+                .await
+                .is_ok()
+            {
+                return Some(word).filter(|word| *word != "textbox");
+            }
+        }
+        None
+    }
+
+    fn cookie(&self, name: String, value: String) -> Result<Cookie, Diagnostic> {
+        let site = self.url("/")?;
+        Ok(Cookie {
+            secure: site.scheme() == "https" || name.starts_with("__"),
+            // A time in the past removes it, and none keeps it for the session.
+            expires: if value.is_empty() { 1.0 } else { -1.0 },
+            name,
+            value,
+            domain: site.host_str().unwrap_or_default().into(),
+            path: "/".into(),
+            http_only: false,
+            same_site: "Lax".into(),
+        })
+    }
+
+    async fn expect_cookie(
+        &self,
+        name: &str,
+        value: Option<String>,
+        wanted: bool,
+    ) -> Result<(), Fault> {
+        self.context().settle(self.to_expect()).await?;
+        let found = self
+            .context()
+            .cookies()
+            .await?
+            .into_iter()
+            .find(|cookie| cookie.name == name);
+        let subject = format!("the cookie \"{name}\"");
+        match (found, value) {
+            (Some(cookie), Some(value)) => {
+                Ok(json::compare(&subject, &cookie.value, &value, wanted)?)
+            }
+            (found, _) if found.is_some() == wanted => Ok(()),
+            _ => Err(Diagnostic::new(format!(
+                "{subject} is {}",
+                if wanted { "not set" } else { "set" }
+            ))
+            .into()),
+        }
+    }
+
+    async fn expect_download(&self, name: &str, check: Option<FileCheck>) -> Result<(), Fault> {
+        let file = self.context().download(name, self.to_expect()).await?;
+        let problem = match check {
+            Some(FileCheck::Contains(text))
+                if !String::from_utf8_lossy(&file.bytes).contains(&text) =>
+            {
+                format!("does not contain \"{text}\"")
+            }
+            Some(FileCheck::SameAs(path)) if self.stage.project.read(&path)? != file.bytes => {
+                format!("differs from {path}")
+            }
+            _ => return Ok(()),
+        };
+        let start = str::from_utf8(&file.bytes).map(|text| {
+            format!(
+                "it begins:\n{}",
+                text.lines().take(10).collect::<Vec<_>>().join("\n")
+            )
+        });
+        Err(Diagnostic::new(format!(
+            "the download \"{}\" ({} bytes) {problem}",
+            file.name,
+            file.bytes.len()
+        ))
+        .notes(start.ok())
+        .into())
     }
 
     /// The latest such request of the page's, once it has been answered.
@@ -115,107 +259,5 @@ impl World<'_> {
             .into()),
             None => Ok(()),
         }
-    }
-
-    /// Waits for what the last actions caused, so that nothing they set off goes unseen.
-    pub(in crate::run) async fn settle(&self) -> Result<(), Fault> {
-        for context in self.contexts.values() {
-            context
-                .settle(self.stage.project.config.timeouts.expect())
-                .await?;
-        }
-        Ok(())
-    }
-
-    /// Trouble here must not replace the failure, so what cannot be collected is left out.
-    pub(in crate::run) async fn evidence(&self) -> Vec<Attachment> {
-        let mut evidence = Vec::new();
-        for (actor, context) in &self.contexts {
-            let name = match actor {
-                actor if *actor == self.cast.browser => "screenshot.png".into(),
-                other => format!(
-                    "screenshot-{}.png",
-                    other.as_deref().unwrap_or("signed-out")
-                ),
-            };
-            let picture = context.screenshot().await;
-            evidence.extend(picture.map(|png| Attachment {
-                name,
-                media_type: "image/png".into(),
-                bytes: png.into(),
-            }));
-        }
-        evidence
-    }
-
-    /// What signing in has left, by the browser or by API steps.
-    pub(in crate::run) async fn storage_state(&self) -> Result<StorageState, Fault> {
-        let mut state = match self.contexts.get(&None) {
-            Some(context) => context.storage_state().await?,
-            None => StorageState::default(),
-        };
-        // Of two cookies with one name, the later stays.
-        state.cookies.splice(..0, self.visitor.for_browser());
-        Ok(state)
-    }
-
-    pub(in crate::run) async fn close(self) {
-        for (actor, context) in &self.contexts {
-            if let Some(session) = self.session(actor, Channel::Browser) {
-                session.returned_from(context).await;
-            }
-            context.close().await;
-        }
-    }
-
-    /// The current actor's, once [`Self::open_context`] has seen to it.
-    pub(super) fn context(&self) -> &Context {
-        &self.contexts[&self.cast.browser]
-    }
-
-    pub(super) async fn open_context(&mut self) -> Result<(), Fault> {
-        if self.contexts.contains_key(&self.cast.browser) {
-            return Ok(());
-        }
-        let state = match self.routine.part {
-            Part::SignIn => Some(self.storage_state().await?),
-            _ => self
-                .session(&self.cast.browser, Channel::Browser)
-                .map(|session| session.state()),
-        };
-        let open_requests = self.stage.project.config.allow.open_requests.clone();
-        let is_stubbed = self
-            .routine
-            .part
-            .suite()
-            .is_some_and(|suite| suite.lane == Lane::Fixture);
-        let options = ContextOptions {
-            state: state.as_ref(),
-            open_requests: Some(Arc::new(move |method, url| open_requests.has(method, url))),
-            bodies: self.bodies_to_keep(),
-            intercept: is_stubbed.then(|| self.interceptor()),
-            ..ContextOptions::default()
-        };
-        let browser = self.stage.browser().await.map_err(Fault::Environment)?;
-        let context = browser
-            .new_context(options)
-            .await
-            .map_err(|failure| Fault::Environment(failure.into()))?;
-        self.contexts.insert(self.cast.browser.clone(), context);
-        Ok(())
-    }
-
-    fn bodies_to_keep(&self) -> Option<RequestFilter> {
-        let (app, all) = (self.stage.app().clone(), self.routine.reads_traffic);
-        let is_needed = all || app.contract.is_some();
-        is_needed.then(|| {
-            Arc::new(move |_: &str, url: &str| {
-                all || Url::parse(url).is_ok_and(|url| app.contract_for(&url).is_some())
-            }) as _
-        })
-    }
-
-    fn url(&self, written: &str) -> Result<Url, Diagnostic> {
-        resolve(self.stage.app().base(self.suite_name()), written)
     }
 }

@@ -15,10 +15,10 @@ const MOST_FINDINGS: usize = 10;
 
 impl World<'_> {
     /// Of a seed or a sign-in, only what breaks the contract.
-    pub(in crate::run) async fn findings(&mut self) -> Vec<Diagnostic> {
-        let mut findings = [self.stubs.misses(), std::mem::take(&mut self.violations)].concat();
+    pub(in crate::run) async fn findings(&mut self, has_ended_well: bool) -> Vec<Diagnostic> {
+        let mut findings = [self.alarm.all(), std::mem::take(&mut self.violations)].concat();
         for context in self.contexts.values() {
-            findings.extend(self.findings_in(context).await);
+            findings.extend(self.findings_in(context, has_ended_well).await);
         }
         let mut distinct = IndexMap::new();
         for finding in findings {
@@ -27,7 +27,7 @@ impl World<'_> {
         distinct.into_values().take(MOST_FINDINGS).collect()
     }
 
-    async fn findings_in(&self, context: &Context) -> Vec<Diagnostic> {
+    async fn findings_in(&self, context: &Context, has_ended_well: bool) -> Vec<Diagnostic> {
         let (mut findings, in_scenario) = (Vec::new(), self.routine.part.suite().is_some());
         for exchange in context.exchanges().await {
             let Ok(url) = Url::parse(&exchange.request.url) else {
@@ -43,6 +43,12 @@ impl World<'_> {
                     .page_errors()
                     .iter()
                     .filter_map(|error| self.page_error(error)),
+            );
+        }
+        if context.unused_dialog_answers() > 0 && has_ended_well {
+            findings.push(
+                Diagnostic::new("a step answered \"the next dialog\", but none came after it")
+                    .note("put that step before the one that opens the dialog"),
             );
         }
         if context.lost_exchanges() > 0 {

@@ -1,13 +1,17 @@
 //! Where steps are performed: one attempt's values, its API client, and a browser context for each of its actors.
 
+mod alarm;
 mod api;
 mod browser;
 mod cleanup;
+mod contexts;
 mod fault;
 mod guards;
 mod json;
+mod model;
 mod reply;
 mod request;
+mod scan;
 mod stubs;
 mod values;
 
@@ -15,12 +19,14 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use greenroom_browser::Context;
+use greenroom_browser::{Context, StorageItem};
 use greenroom_core::template::Script;
 use greenroom_core::{Diagnostic, Values};
+use greenroom_llm::Mark;
 use greenroom_stack::{Command, Output};
 use indexmap::IndexMap;
 
+pub(super) use alarm::Alarm;
 use cleanup::Cleanup;
 pub(super) use fault::Fault;
 use reply::Reply;
@@ -52,6 +58,11 @@ pub(super) struct World<'a> {
     visitor: Jar,
     reply: Option<Reply>,
     stubs: Arc<Stubs>,
+    pub alarm: Alarm,
+    /// Where it began, in the model mock's log.
+    pub model_mark: Mark,
+    /// What a context starts with, beyond its actor's state.
+    stored: Vec<(bool, StorageItem)>,
     tolerated: Vec<Tolerated>,
     /// What API steps did against the contract. It fails the scenario at its end, so that cleanup gets registered.
     violations: Vec<Diagnostic>,
@@ -89,6 +100,9 @@ impl<'a> World<'a> {
             visitor: Jar::new(&[], stage.project.secrets.clone()),
             reply: None,
             stubs: Arc::default(),
+            alarm: Alarm::default(),
+            model_mark: Mark::default(),
+            stored: Vec::new(),
             tolerated: Vec::new(),
             violations: Vec::new(),
             cleanup: Vec::new(),
@@ -116,7 +130,7 @@ impl<'a> World<'a> {
             .await
             .map_err(|fault| fault.of_preparation(failed));
         world
-            .findings()
+            .findings(performed.is_ok())
             .await
             .into_iter()
             .for_each(|violation| stage.fail(violation));
@@ -233,6 +247,8 @@ impl<'a> World<'a> {
                 wanted,
             } => json::compare("the value", &found, &expected, wanted)?,
             Operation::Stub(stub) => self.stub(stub)?,
+            Operation::Store { per_tab, item } => self.store(per_tab, item)?,
+            Operation::Model(what, dialogue) => self.with_model(what, &dialogue).await?,
             Operation::Tolerate(tolerated) => self.tolerated.push(tolerated),
         }
         Ok(())

@@ -1,6 +1,5 @@
 //! "The response": a reply to an API step or to the page, and what can be expected of it.
 
-use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 use eventsource_stream::Eventsource;
@@ -16,6 +15,7 @@ use tokio::time::{Instant, timeout_at};
 use url::{Position, Url};
 
 use super::json;
+use crate::project::Project;
 use crate::steps::api::{JsonCheck, JsonPath, ReplyCheck};
 
 /// In bytes, of a body or of a stream's events.
@@ -137,7 +137,7 @@ impl Reply {
     pub(super) async fn expect(
         &mut self,
         check: &ReplyCheck,
-        root: &Path,
+        project: &Project,
         patience: Duration,
     ) -> Result<(), Diagnostic> {
         // Of a stream, these hold for good once they hold. The others can be judged only at its end.
@@ -151,10 +151,12 @@ impl Reply {
                 )
         );
         match check {
-            ReplyCheck::Status(_) | ReplyCheck::Header(..) => self.judge(check, root),
+            ReplyCheck::Status(_) | ReplyCheck::Header(..) => self.judge(check, project),
             _ => {
-                self.when_ready(may_hold_early, patience, |reply| reply.judge(check, root))
-                    .await
+                self.when_ready(may_hold_early, patience, |reply| {
+                    reply.judge(check, project)
+                })
+                .await
             }
         }
     }
@@ -218,7 +220,7 @@ impl Reply {
         }
     }
 
-    fn judge(&mut self, check: &ReplyCheck, root: &Path) -> Result<(), Diagnostic> {
+    fn judge(&mut self, check: &ReplyCheck, project: &Project) -> Result<(), Diagnostic> {
         let unless = |holds: bool, message: String| {
             if holds {
                 Ok(())
@@ -250,8 +252,7 @@ impl Reply {
                 )
             }
             ReplyCheck::SameAsFile(path) => {
-                let file = std::fs::read(root.join(path))
-                    .map_err(|error| Diagnostic::new(format!("cannot read {path}: {error}")))?;
+                let file = project.read(path)?;
                 let body = self.body()?;
                 unless(
                     body == file,

@@ -5,8 +5,6 @@ use std::time::Duration;
 
 use greenroom_browser::{Intercept, Interceptor, Request, RequestKind, Response};
 use greenroom_core::Diagnostic;
-use indexmap::IndexSet;
-use tokio::sync::watch;
 use url::Url;
 
 use super::{World, guards, reply};
@@ -14,11 +12,7 @@ use crate::run::app::{App, is_same_origin};
 use crate::steps::api::Stub;
 
 #[derive(Default)]
-pub(super) struct Stubs {
-    all: Mutex<Vec<Stub>>,
-    /// The calls that none answered.
-    missed: watch::Sender<IndexSet<String>>,
-}
+pub(super) struct Stubs(Mutex<Vec<Stub>>);
 
 impl World<'_> {
     /// A stub that has drifted from the contract is refused, whether it is ever called or not.
@@ -42,7 +36,7 @@ impl World<'_> {
             }
         }
         self.stubs
-            .all
+            .0
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
             .push(stub);
@@ -50,42 +44,29 @@ impl World<'_> {
     }
 
     pub(super) fn interceptor(&self) -> Interceptor {
-        let (stubs, app) = (self.stubs.clone(), self.stage.app().clone());
+        let (stubs, alarm, app) = (
+            self.stubs.clone(),
+            self.alarm.clone(),
+            self.stage.app().clone(),
+        );
         let site = app.base(self.suite_name()).cloned();
         Arc::new(move |request| {
             stubs.answer(request).unwrap_or_else(|| {
                 if !is_api_call(request, &app, site.as_ref()) {
                     return Intercept::Pass;
                 }
-                stubs.missed.send_modify(|missed| {
-                    _ = missed.insert(reply::shown(&request.method, &request.url))
-                });
+                alarm.raise(unstubbed(request));
                 Intercept::Fail {
                     delay: Duration::ZERO,
                 }
             })
         })
     }
-
-    /// Waits for an API call that nothing stubs, after which no step is worth waiting for.
-    pub(in crate::run) fn unstubbed_call(&self) -> impl Future<Output = Diagnostic> + use<> {
-        let mut missed = self.stubs.missed.subscribe();
-        async move {
-            let first = missed
-                .wait_for(|missed| !missed.is_empty())
-                .await
-                .map(|missed| unstubbed(&missed[0]));
-            match first {
-                Ok(error) => error,
-                Err(_) => std::future::pending().await,
-            }
-        }
-    }
 }
 
 impl Stubs {
     fn answer(&self, request: &Request) -> Option<Intercept> {
-        let all = self.all.lock().unwrap_or_else(PoisonError::into_inner);
+        let all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let &Stub {
             ref reply, delay, ..
         } = all
@@ -110,19 +91,13 @@ impl Stubs {
         };
         Some(Intercept::Reply { response, delay })
     }
-
-    pub(super) fn misses(&self) -> Vec<Diagnostic> {
-        self.missed
-            .borrow()
-            .iter()
-            .map(|call| unstubbed(call))
-            .collect()
-    }
 }
 
-fn unstubbed(call: &str) -> Diagnostic {
-    let (method, target) = call.split_once(' ').unwrap_or_default();
-    let path = target.split('?').next().unwrap_or_default();
+fn unstubbed(request: &Request) -> Diagnostic {
+    let (method, call) = (&request.method, reply::shown(&request.method, &request.url));
+    let path = Url::parse(&request.url)
+        .map(|url| url.path().to_owned())
+        .unwrap_or_default();
     Diagnostic::new(format!("the page called {call}, which nothing stubs")).note(format!(
         "add before the step that causes it: the API answers {method} \"{path}\" with 200:"
     ))

@@ -53,6 +53,11 @@ impl World<'_> {
                 self.reply = Reply::of_page(self.sent(&requests, None).await?);
                 self.last_reply()?.value(&path, patience).await?
             }
+            Recall::Page(element, reading) => self
+                .context()
+                .read(&element, &reading, patience)
+                .await?
+                .into(),
             Recall::Stored(key) => self.stored(&key).await?.into(),
         })
     }

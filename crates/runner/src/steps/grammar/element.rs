@@ -30,7 +30,7 @@ type Parsed<'t, 'a, T> = Option<(T, &'t [Token<'a>])>;
 
 impl ElementPhrase {
     /// `the second "Delete" button in …`
-    pub(super) fn one<'t, 'a>(tokens: &'t [Token<'a>]) -> Parsed<'t, 'a, Self> {
+    pub(crate) fn one<'t, 'a>(tokens: &'t [Token<'a>]) -> Parsed<'t, 'a, Self> {
         let (ordinal, rest) = optional(after(tokens, "the")?, |token| {
             Ordinal::from_word(token.word()?)
         });

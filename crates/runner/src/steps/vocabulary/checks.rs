@@ -1,6 +1,6 @@
 //! What the page should show.
 
-use greenroom_browser::{Check, State};
+use greenroom_browser::{Check, Pattern, State, Table};
 use greenroom_core::Diagnostic;
 
 use super::{Phrase, phrase};
@@ -32,6 +32,49 @@ pub(super) const SEE: &[Phrase] = &[
         |step| {
             let count = step.number()?;
             expect(Check::Count(step.element()?, count), step)
+        },
+    ),
+    phrase(
+        "I should [not] see these KINDS:",
+        "Just these, in this order: one text in each row of the table.",
+        |step| expect(Check::Texts(step.element()?, step.list()?), step),
+    ),
+    phrase(
+        "E should [not] have|contain these rows:",
+        "The first row names columns. `have` is all of its rows, in order; `contain` is some, in any.",
+        |step| {
+            let mut rows = step.table()?;
+            let (headers, exact) = (rows.remove(0), step.says("have"));
+            if rows.is_empty() && !exact {
+                return Err(Diagnostic::new(
+                    "the table has only its heading, so this step could not prove anything",
+                ));
+            }
+            expect(
+                Check::Rows(
+                    step.element()?,
+                    Table {
+                        headers,
+                        rows,
+                        exact,
+                    },
+                ),
+                step,
+            )
+        },
+    ),
+    phrase(
+        "the URL should [not] contain \"text\"",
+        "It is part of the URL, as the browser writes that.",
+        |step| {
+            let source = regress::escape(&step.sought_text()?);
+            expect(
+                Check::UrlMatches(Pattern {
+                    source,
+                    flags: String::new(),
+                }),
+                step,
+            )
         },
     ),
     phrase(
@@ -67,6 +110,24 @@ pub(super) const STATE: &[Phrase] = &[
         },
     ),
     phrase(
+        "E should [not] be visible|hidden",
+        "As `I should see E`, or its opposite.",
+        |step| {
+            let seen = Check::Seen(step.element()?);
+            Ok(if step.says("visible") == step.negated() {
+                !seen
+            } else {
+                seen
+            }
+            .into())
+        },
+    ),
+    phrase(
+        "E should [not] be empty",
+        "The field or editor holds nothing.",
+        |step| expect(Check::Value(step.element()?, String::new()), step),
+    ),
+    phrase(
         "E should [not] contain \"text\"",
         "It is part of the element's visible text.",
         |step| expect(Check::Contains(step.element()?, step.sought_text()?), step),
@@ -88,6 +149,6 @@ pub(super) const STATE: &[Phrase] = &[
     ),
 ];
 
-fn expect(check: Check, step: &Arguments) -> Result<Operation, Diagnostic> {
+pub(super) fn expect(check: Check, step: &Arguments) -> Result<Operation, Diagnostic> {
     Ok(if step.negated() { !check } else { check }.into())
 }

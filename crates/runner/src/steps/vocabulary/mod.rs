@@ -3,9 +3,12 @@
 mod actions;
 mod api;
 mod checks;
+mod effects;
+mod model;
 mod navigation;
 mod other;
 mod replies;
+mod settings;
 mod traffic;
 mod typing;
 mod values;
@@ -41,11 +44,14 @@ pub(crate) static AREAS: &[(&str, &[Phrase])] = &[
     ("Type", typing::PHRASES),
     ("See", checks::SEE),
     ("State", checks::STATE),
+    ("Effects", effects::PHRASES),
+    ("Surroundings", settings::PHRASES),
     ("Traffic", traffic::PHRASES),
     ("Values", values::PHRASES),
     ("API", api::CALLS),
     ("Replies", replies::PHRASES),
     ("Stubs", api::STUBS),
+    ("Model", model::PHRASES),
     ("Other", other::PHRASES),
 ];
 

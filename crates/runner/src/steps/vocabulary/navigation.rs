@@ -14,9 +14,24 @@ pub(super) const PHRASES: &[Phrase] = &[
     phrase("I reload the page", "Loads the page again.", |_| {
         Ok(InBrowser::Reload.into())
     }),
-    phrase("I go back", "Goes back in the tab's history.", |_| {
-        Ok(InBrowser::GoBack.into())
+    phrase("I go back|forward", "In the tab's history.", |step| {
+        Ok(if step.says("back") {
+            InBrowser::GoBack
+        } else {
+            InBrowser::GoForward
+        }
+        .into())
     }),
+    phrase(
+        "I close the tab",
+        "The steps after it use the tab that was used before.",
+        |_| Ok(InBrowser::CloseTab.into()),
+    ),
+    phrase(
+        "I wait for the page to settle",
+        "Until the requests and short timers of the last action have finished.",
+        |_| Ok(InBrowser::Settle.into()),
+    ),
     phrase(
         "I switch to the new|first tab",
         "The steps after it use that tab.",

@@ -1,5 +1,6 @@
 //! Remembering values, for later steps to use as `{{name}}`.
 
+use greenroom_browser::Reading;
 use greenroom_core::Diagnostic;
 use greenroom_core::template::is_name;
 
@@ -25,6 +26,29 @@ pub(super) const PHRASES: &[Phrase] = &[
         "I remember the response header \"Location\" as \"name\"",
         "The header's value.",
         |step| remember(Recall::ReplyHeader(step.text()?), step),
+    ),
+    phrase(
+        "I remember the text|value of E as \"name\"",
+        "Its visible text, or what the field holds.",
+        |step| {
+            let reading = if step.says("text") {
+                Reading::Text
+            } else {
+                Reading::Value
+            };
+            remember(Recall::Page(step.element()?, reading), step)
+        },
+    ),
+    phrase(
+        "I remember the attribute \"href\" of E as \"name\"",
+        "The attribute's value.",
+        |step| {
+            let attribute = step.text()?;
+            remember(
+                Recall::Page(step.element()?, Reading::Attribute(attribute)),
+                step,
+            )
+        },
     ),
     phrase(
         "I remember the stored \"key\" as \"name\"",

@@ -1,8 +1,11 @@
 //! One function for each command. Each prints its own output and gives the verdict.
 
+mod llm;
+
 use std::io::Write;
 use std::path::Path;
 
+use greenroom_core::diagnostic::inert;
 use greenroom_core::redact::Secrets;
 use greenroom_core::{Diagnostic, Verdict};
 use serde_json::json;
@@ -11,7 +14,9 @@ use crate::plan::{Plan, Purpose, Selected, everything, select};
 use crate::project::Project;
 use crate::run::Folders;
 use crate::run::held::starter;
-use crate::{RunOptions, Selection, run};
+use crate::steps::Definitions;
+use crate::{RunOptions, Selection, axe, run};
+pub use llm::llm;
 
 /// More errors than this only push the first ones off the screen.
 const MOST_ERRORS: usize = 50;
@@ -134,9 +139,7 @@ pub fn list(selection: &Selection, as_json: bool) -> Verdict {
                 json!({ "suite": suite, "path": path, "line": line, "name": name, "tags": tags })
                     .to_string()
             } else {
-                greenroom_core::diagnostic::inert(
-                    format!("{suite}  {path}:{line}  {name}  {}", tags.join(" ")).trim_end(),
-                )
+                inert(format!("{suite}  {path}:{line}  {name}  {}", tags.join(" ")).trim_end())
             }
         });
         let rows: Vec<_> = rows.collect();
@@ -174,21 +177,56 @@ pub fn check(selection: &Selection) -> Verdict {
     })
 }
 
-/// Prints the phrases that have all of `words` in them or in their meaning.
+/// Prints the phrases that have all of `words` in them or in their meaning: the project's own, then the built-in ones.
 pub fn steps(words: &[String]) -> Verdict {
-    for (area, phrases) in crate::steps::AREAS {
-        let entries = phrases
-            .iter()
-            .map(|phrase| format!("  {}\n      {}", phrase.pattern, phrase.meaning));
+    let print = |area: &str, entries: Vec<String>| {
         let has_all = |entry: &String| {
-            words
-                .iter()
-                .all(|word| entry.to_lowercase().contains(&word.to_lowercase()))
+            words.iter().all(|word| {
+                format!("{area} {entry}")
+                    .to_lowercase()
+                    .contains(&word.to_lowercase())
+            })
         };
-        let entries: Vec<_> = entries.filter(has_all).collect();
+        let entries: Vec<_> = entries.into_iter().filter(has_all).collect();
         if !entries.is_empty() {
             say(&format!("{area}\n{}\n", entries.join("\n")));
         }
+    };
+    let mut verdict = Verdict::Passed;
+    if Project::find_root().is_ok() {
+        verdict = with_project(&Selection::default(), RunOptions::default(), |project| {
+            for area in Definitions::load(project)?
+                .all()
+                .chunk_by(|one, next| one.area == next.area)
+            {
+                print(
+                    &inert(&area[0].area),
+                    area.iter()
+                        .map(|own| format!("  {}", inert(&own.shown())))
+                        .collect(),
+                );
+            }
+            Ok(Verdict::Passed)
+        });
+    }
+    for (area, phrases) in crate::steps::AREAS {
+        print(
+            area,
+            phrases
+                .iter()
+                .map(|phrase| format!("  {}\n      {}", phrase.pattern, phrase.meaning))
+                .collect(),
+        );
+    }
+    verdict
+}
+
+/// Fetches what some steps need, and the project does not have.
+pub fn install() -> Verdict {
+    let root = Project::find_root().unwrap_or_default();
+    match axe::find(&root).map_or_else(axe::install, Ok) {
+        Ok(script) => say(&format!("axe-core is at {}", script.display())),
+        Err(problem) => return environment_is_wrong(problem),
     }
     Verdict::Passed
 }

@@ -1,0 +1,114 @@
+//! The run's browser processes. Each starts when it is first needed.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use greenroom_browser::{Browser, Launch};
+use greenroom_core::Diagnostic;
+use tokio::sync::Mutex;
+
+use super::Folders;
+use super::folders::cannot_write;
+use crate::plan::Routine;
+use crate::project::Project;
+
+/// What can be set only for a whole browser, so that the scenarios that need it get one of their own.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Outfit {
+    microphone: bool,
+}
+
+pub(super) struct Browsers<'a> {
+    project: &'a Project,
+    folders: &'a Folders,
+    running: Mutex<HashMap<Outfit, Browser>>,
+}
+
+impl<'a> Browsers<'a> {
+    pub(super) fn new(project: &'a Project, folders: &'a Folders) -> Self {
+        Self {
+            project,
+            folders,
+            running: Mutex::default(),
+        }
+    }
+
+    pub(super) async fn get(&self, routine: &Routine<'_>) -> Result<Browser, Diagnostic> {
+        let outfit = Outfit {
+            microphone: routine.has_microphone,
+        };
+        let mut running = self.running.lock().await;
+        if let Some(browser) = running.get(&outfit) {
+            return Ok(browser.clone());
+        }
+        let browser = Browser::launch(self.launch(outfit)?).await?;
+        running.insert(outfit, browser.clone());
+        Ok(browser)
+    }
+
+    pub(super) async fn close(&self) {
+        for (_, browser) in self.running.lock().await.drain() {
+            browser.close().await;
+        }
+    }
+
+    fn launch(&self, outfit: Outfit) -> Result<Launch, Diagnostic> {
+        let Project {
+            root,
+            config,
+            options,
+            secrets,
+            ..
+        } = self.project;
+        // A bare name is looked for on PATH.
+        let configured = (config.browser.executable.clone()).map(|path| {
+            if path.components().count() > 1 {
+                root.join(path)
+            } else {
+                path
+            }
+        });
+        let sandbox = self
+            .project
+            .variable("GREENROOM_SANDBOX")
+            .map(|value| !matches!(value, "false" | "0"));
+        Ok(Launch {
+            executable: self
+                .project
+                .variable("GREENROOM_CHROMIUM")
+                .map(Into::into)
+                .or(configured),
+            headed: options.headed,
+            slow_mo: options.slow_mo(),
+            sandbox: sandbox.or(config.browser.sandbox).unwrap_or(true),
+            scratch: self.folders.scratch(),
+            secrets: secrets.clone(),
+            microphone: outfit.microphone.then(|| self.sound()).transpose()?,
+            debugging_port: false,
+        })
+    }
+
+    /// The config's file, or else a second of concert pitch.
+    fn sound(&self) -> Result<PathBuf, Diagnostic> {
+        const RATE: u32 = 16_000;
+        if let Some(own) = &self.project.config.browser.microphone {
+            return Ok(self.project.root.join(own));
+        }
+        let path = self.folders.scratch().join("tone.wav");
+        let format = hound::WavSpec {
+            channels: 1,
+            sample_rate: RATE,
+            bits_per_sample: 16,
+            sample_format: hound::SampleFormat::Int,
+        };
+        let write = || {
+            let mut file = hound::WavWriter::create(&path, format)?;
+            let wave =
+                |at: u32| (f64::from(at) * 440.0 * std::f64::consts::TAU / f64::from(RATE)).sin();
+            (0..RATE).try_for_each(|at| file.write_sample((wave(at) * 8000.0) as i16))?;
+            file.finalize()
+        };
+        write().map_err(|error| cannot_write(&path)(std::io::Error::other(error)))?;
+        Ok(path)
+    }
+}

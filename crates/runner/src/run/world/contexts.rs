@@ -1,0 +1,168 @@
+//! Each actor's browser context, from its opening to its closing.
+
+use std::sync::Arc;
+
+use greenroom_browser::{
+    Context, ContextOptions, OriginStorage, RequestFilter, StorageItem, StorageState,
+};
+use greenroom_core::Diagnostic;
+use greenroom_core::event::Attachment;
+use url::Url;
+
+use super::{Fault, World};
+use crate::config::Lane;
+use crate::plan::Part;
+use crate::run::app::resolve;
+use crate::run::sessions::Channel;
+
+impl World<'_> {
+    /// Waits for what the last actions caused, so that nothing they set off goes unseen.
+    pub(in crate::run) async fn settle(&self) -> Result<(), Fault> {
+        for context in self.contexts.values() {
+            context
+                .settle(self.stage.project.config.timeouts.expect())
+                .await?;
+        }
+        Ok(())
+    }
+
+    /// Trouble here must not replace the failure, so what cannot be collected is left out.
+    pub(in crate::run) async fn evidence(&self) -> Vec<Attachment> {
+        let mut evidence = Vec::new();
+        for (actor, context) in &self.contexts {
+            let name = match actor {
+                actor if *actor == self.cast.browser => "screenshot.png".into(),
+                other => format!(
+                    "screenshot-{}.png",
+                    other.as_deref().unwrap_or("signed-out")
+                ),
+            };
+            let picture = context.screenshot().await;
+            evidence.extend(picture.map(|png| Attachment {
+                name,
+                media_type: "image/png".into(),
+                bytes: png.into(),
+            }));
+        }
+        evidence
+    }
+
+    /// What signing in has left, by the browser or by API steps.
+    pub(in crate::run) async fn storage_state(&self) -> Result<StorageState, Fault> {
+        let mut state = match self.contexts.get(&None) {
+            Some(context) => context.storage_state().await?,
+            None => StorageState::default(),
+        };
+        // Of two cookies with one name, the later stays.
+        state.cookies.splice(..0, self.visitor.for_browser());
+        Ok(self.with_stored(state)?)
+    }
+
+    pub(super) fn store(&mut self, per_tab: bool, item: StorageItem) -> Result<(), Diagnostic> {
+        if self.contexts.contains_key(&self.cast.browser) {
+            return Err(Diagnostic::new(
+                "storage can be set only before the first step in the browser",
+            ));
+        }
+        self.stored.push((per_tab, item));
+        Ok(())
+    }
+
+    fn with_stored(&self, mut state: StorageState) -> Result<StorageState, Diagnostic> {
+        for (per_tab, item) in &self.stored {
+            let origin = self.url("/")?.origin().ascii_serialization();
+            let at = state
+                .origins
+                .iter()
+                .position(|own| own.origin == origin)
+                .unwrap_or_else(|| {
+                    state.origins.push(OriginStorage {
+                        origin,
+                        ..OriginStorage::default()
+                    });
+                    state.origins.len() - 1
+                });
+            let OriginStorage {
+                local_storage,
+                session_storage,
+                ..
+            } = &mut state.origins[at];
+            if *per_tab {
+                session_storage
+            } else {
+                local_storage
+            }
+            .push(item.clone());
+        }
+        Ok(state)
+    }
+
+    pub(in crate::run) async fn close(self) {
+        for (actor, context) in &self.contexts {
+            if let Some(session) = self.session(actor, Channel::Browser) {
+                session.returned_from(context).await;
+            }
+            context.close().await;
+        }
+    }
+
+    /// The current actor's, once [`Self::open_context`] has seen to it.
+    pub(super) fn context(&self) -> &Context {
+        &self.contexts[&self.cast.browser]
+    }
+
+    pub(super) async fn open_context(&mut self) -> Result<(), Fault> {
+        if self.contexts.contains_key(&self.cast.browser) {
+            return Ok(());
+        }
+        let state = match self.routine.part {
+            Part::SignIn => self.storage_state().await?,
+            _ => self.with_stored(
+                self.session(&self.cast.browser, Channel::Browser)
+                    .map(|session| session.state())
+                    .unwrap_or_default(),
+            )?,
+        };
+        self.stored.clear();
+        let open_requests = self.stage.project.config.allow.open_requests.clone();
+        let is_stubbed = self
+            .routine
+            .part
+            .suite()
+            .is_some_and(|suite| suite.lane == Lane::Fixture);
+        let options = ContextOptions {
+            state: Some(&state).filter(|state| **state != StorageState::default()),
+            open_requests: Some(Arc::new(move |method, url| open_requests.has(method, url))),
+            bodies: self.bodies_to_keep(),
+            clock: self.routine.advances_the_clock,
+            intercept: is_stubbed.then(|| self.interceptor()),
+            ..ContextOptions::default()
+        };
+        let browser = self
+            .stage
+            .browsers
+            .get(self.routine)
+            .await
+            .map_err(Fault::Environment)?;
+        let context = browser
+            .new_context(options)
+            .await
+            .map_err(|failure| Fault::Environment(failure.into()))?;
+        self.contexts.insert(self.cast.browser.clone(), context);
+        Ok(())
+    }
+
+    fn bodies_to_keep(&self) -> Option<RequestFilter> {
+        let (app, all) = (self.stage.app().clone(), self.routine.reads_traffic);
+        let is_needed = all || app.contract.is_some();
+        is_needed.then(|| {
+            Arc::new(move |_: &str, url: &str| {
+                all || Url::parse(url).is_ok_and(|url| app.contract_for(&url).is_some())
+            }) as _
+        })
+    }
+
+    pub(super) fn url(&self, written: &str) -> Result<Url, Diagnostic> {
+        resolve(self.stage.app().base(self.suite_name()), written)
+    }
+}
