@@ -146,6 +146,77 @@ paths:
         "200": { description: "The content, as an attachment", content: { "*/*": {} } }
         default: { $ref: "#/components/responses/Error" }
 
+  /projects/{id}/exports:
+    parameters: [{ $ref: "#/components/parameters/Id" }]
+    post:
+      operationId: startExport
+      summary: 503 unless the build worker is running
+      responses:
+        "202": { $ref: "#/components/responses/Export" }
+        default: { $ref: "#/components/responses/Error" }
+  /exports/{id}:
+    parameters: [{ $ref: "#/components/parameters/Id" }]
+    get:
+      operationId: getExport
+      responses:
+        "200": { $ref: "#/components/responses/Export" }
+        default: { $ref: "#/components/responses/Error" }
+
+  /projects/{id}/runs:
+    parameters: [{ $ref: "#/components/parameters/Id" }]
+    get:
+      operationId: listRuns
+      responses:
+        "200":
+          description: The project's chat, oldest first
+          content:
+            application/json:
+              schema: { type: array, items: { $ref: "#/components/schemas/Run" } }
+        default: { $ref: "#/components/responses/Error" }
+    post:
+      operationId: startRun
+      summary: Sends the assistant a message. 503 if the assistant is off
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [input]
+              properties: { input: { type: string, minLength: 1, maxLength: 4000 } }
+      responses:
+        "201": { $ref: "#/components/responses/Run" }
+        default: { $ref: "#/components/responses/Error" }
+  /ai/runs/{id}:
+    parameters: [{ $ref: "#/components/parameters/Id" }]
+    get:
+      operationId: getRun
+      responses:
+        "200": { $ref: "#/components/responses/Run" }
+        default: { $ref: "#/components/responses/Error" }
+  /ai/runs/{id}/events:
+    parameters: [{ $ref: "#/components/parameters/Id" }]
+    get:
+      operationId: streamRun
+      responses:
+        "200": { description: "Each RunEvent, from the first to the final one", content: { text/event-stream: {} } }
+        default: { $ref: "#/components/responses/Error" }
+  /ai/runs/{id}/resume:
+    parameters: [{ $ref: "#/components/parameters/Id" }]
+    post:
+      operationId: resumeRun
+      summary: Safe to repeat. Studio does it for every unfinished run when it starts
+      responses:
+        "204": { description: The run is under way or has ended }
+        default: { $ref: "#/components/responses/Error" }
+  /ai/runs/{id}/stop:
+    parameters: [{ $ref: "#/components/parameters/Id" }]
+    post:
+      operationId: stopRun
+      responses:
+        "204": { description: The run has stopped }
+        default: { $ref: "#/components/responses/Error" }
   /ai/transcriptions:
     post:
       operationId: transcribe
@@ -175,12 +246,13 @@ paths:
               schema:
                 type: object
                 additionalProperties: false
-                required: [test_mode, database_profile, seed_version, smoke_data_ready, active_e2e_projects]
+                required: [test_mode, database_profile, seed_version, smoke_data_ready, build_worker_ready, active_e2e_projects]
                 properties:
                   test_mode: { const: mock }
                   database_profile: { type: [string, "null"], description: The folder of the database that is really open }
                   seed_version: { type: [integer, "null"] }
                   smoke_data_ready: { type: boolean, description: The sample projects are exactly as seeded }
+                  build_worker_ready: { type: boolean }
                   active_e2e_projects: { type: integer, description: "Projects whose title starts with E2E, less those archived" }
         default: { $ref: "#/components/responses/Error" }
   /openapi.yaml:
@@ -223,6 +295,12 @@ components:
     Page:
       description: The page as it now is
       content: { application/json: { schema: { $ref: "#/components/schemas/Page" } } }
+    Export:
+      description: The export as it now is
+      content: { application/json: { schema: { $ref: "#/components/schemas/Export" } } }
+    Run:
+      description: The run as it now is
+      content: { application/json: { schema: { $ref: "#/components/schemas/Run" } } }
     Error:
       description: A refusal or a failure
       content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }
@@ -279,6 +357,40 @@ components:
       additionalProperties: false
       required: [id, name, media_type]
       properties: { id: { type: string }, name: { type: string }, media_type: { type: string } }
+    Export:
+      description: It is queued until it has a file or an error
+      type: object
+      additionalProperties: false
+      required: [id, project_id, file_id, error]
+      properties:
+        id: { type: string }
+        project_id: { type: string }
+        file_id: { type: [string, "null"] }
+        error: { type: [string, "null"] }
+    Run:
+      type: object
+      additionalProperties: false
+      required: [id, project_id, input, events]
+      properties:
+        id: { type: string }
+        project_id: { type: string }
+        input: { type: string }
+        events: { type: array, items: { $ref: "#/components/schemas/RunEvent" } }
+    RunEvent:
+      description: "The last event of a run is `completed`, `stopped` or `failed`"
+      type: object
+      required: [type]
+      unevaluatedProperties: false
+      oneOf:
+        - properties: { type: { enum: [running, waiting_external, completed, stopped] } }
+        - properties: { type: { const: failed }, reason: { type: string } }
+          required: [reason]
+        - properties: { type: { const: text }, text: { type: string } }
+          required: [text]
+        - properties: { type: { const: tool_call }, call_id: { type: string }, tool: { type: string }, arguments: { type: string } }
+          required: [call_id, tool, arguments]
+        - properties: { type: { const: tool_result }, call_id: { type: string }, result: { type: object } }
+          required: [call_id, result]
     Error:
       type: object
       additionalProperties: false

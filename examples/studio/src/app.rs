@@ -4,21 +4,26 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rusqlite::Connection;
 
-use crate::{TestMode, assistant::Models};
+use crate::{
+    TestMode,
+    assistant::{Assistant, ModelNames, Models},
+    store,
+};
 
 #[derive(Clone)]
 pub(crate) struct App {
     db: Arc<Mutex<Connection>>,
     pub(crate) test_mode: TestMode,
-    pub(crate) models: Arc<Models>,
+    pub(crate) assistant: Arc<Assistant>,
 }
 
 impl App {
-    pub(crate) fn new(db: Connection, test_mode: TestMode, models: Models) -> Self {
+    pub(crate) fn new(db: Connection, test_mode: TestMode, models: ModelNames) -> Self {
+        let is_under_test = test_mode == TestMode::Mock && store::profile(&db) == Some("e2e");
         Self {
             db: Arc::new(Mutex::new(db)),
             test_mode,
-            models: Arc::new(models),
+            assistant: Arc::new(Assistant::new(Models::new(models, is_under_test))),
         }
     }
 

@@ -8,6 +8,7 @@ mod error;
 mod seed;
 mod server;
 mod store;
+mod worker;
 
 use std::{path::PathBuf, process::ExitCode};
 
@@ -15,7 +16,7 @@ use clap::{Parser, Subcommand, ValueEnum};
 
 use crate::{
     app::App,
-    assistant::{ModelNames, Models},
+    assistant::ModelNames,
     error::{Error, Result},
 };
 
@@ -46,6 +47,8 @@ enum Command {
     },
     /// Write the sample projects, or put them back as they were
     Seed,
+    /// Build the exports that users ask for
+    Worker,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum, serde::Serialize)]
@@ -75,8 +78,9 @@ async fn run(cli: Cli) -> Result<()> {
     match cli.command {
         Command::Serve { port, web, models } => {
             accounts::set_up(&db, cli.test_mode)?;
-            server::serve(App::new(db, cli.test_mode, Models::new(models)), port, &web).await
+            server::serve(App::new(db, cli.test_mode, models), port, &web).await
         }
         Command::Seed => seed::write(&mut db),
+        Command::Worker => worker::work(&mut db),
     }
 }

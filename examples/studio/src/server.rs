@@ -12,7 +12,7 @@ use axum::{
 use tokio::net::TcpListener;
 use tower_http::services::{ServeDir, ServeFile};
 
-use crate::{App, Error, Result, api};
+use crate::{App, Error, Result, api, assistant, store::runs};
 
 pub(crate) async fn serve(app: App, port: u16, web: &Path) -> Result<()> {
     let index = web.join("index.html");
@@ -24,7 +24,7 @@ pub(crate) async fn serve(app: App, port: u16, web: &Path) -> Result<()> {
         return Err(Error::Internal(why));
     }
     let router = Router::new()
-        .nest("/api", api::router(app))
+        .nest("/api", api::router(app.clone()))
         // A path that is no file is one of the front end's own routes.
         .fallback_service(ServeDir::new(web).fallback(ServeFile::new(index)))
         .layer(middleware::map_response(revalidate))
@@ -34,6 +34,12 @@ pub(crate) async fn serve(app: App, port: u16, web: &Path) -> Result<()> {
         .await
         .map_err(|error| Error::Internal(format!("cannot listen on port {port}: {error}")))?;
     println!("Studio is at http://{}", listener.local_addr()?);
+    if let Err(why) = app.assistant.models.client() {
+        println!("{why}");
+    }
+    for id in runs::unfinished(&app.db())? {
+        assistant::resume(&app, &id);
+    }
     Ok(axum::serve(listener, router).await?)
 }
 

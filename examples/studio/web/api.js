@@ -7,6 +7,14 @@
 /** @typedef {Edit & { id: string, project_id: string, saved_by: string | null }} Page */
 /** @typedef {{ id: string, name: string, media_type: string }} File */
 /** @typedef {{ id: string, title: string, archived: boolean, pages: Page[], files: File[] }} Project */
+/** @typedef {{ id: string, file_id: string | null, error: string | null }} Export */
+/** @typedef {{ id: string, input: string, events: RunEvent[] }} Run */
+/**
+ * @typedef {{ type: 'running' | 'waiting_external' | 'completed' | 'stopped' | 'failed' }
+ *   | { type: 'text', text: string }
+ *   | { type: 'tool_call', call_id: string, tool: string }
+ *   | { type: 'tool_result', call_id: string, result: Partial<Record<string, string>> }} RunEvent
+ */
 
 export class ApiError extends Error {
   /** @param {{ code: string, message: string }} body */
@@ -65,5 +73,18 @@ export const fileUrl = (id) => `/api/files/${id}`;
 /** @type {(projectId: string, file: Blob) => Promise<File>} */
 export const uploadFile = (projectId, file) => upload(`/projects/${projectId}/files`, file);
 
+/** @type {(projectId: string) => Promise<Export>} */
+export const startExport = (projectId) => send('POST', `/projects/${projectId}/exports`);
+/** @type {(id: string) => Promise<Export>} */
+export const getExport = (id) => send('GET', `/exports/${id}`);
+
+/** @type {(projectId: string) => Promise<Run[]>} */
+export const listRuns = (projectId) => send('GET', `/projects/${projectId}/runs`);
+/** @type {(projectId: string, input: string) => Promise<Run>} */
+export const startRun = (projectId, input) => send('POST', `/projects/${projectId}/runs`, { input });
+/** @type {(id: string) => Promise<void>} */
+export const stopRun = (id) => send('POST', `/ai/runs/${id}/stop`);
+/** @type {(id: string) => EventSource} */
+export const runEvents = (id) => new EventSource(`/api/ai/runs/${id}/events`);
 /** @type {(recording: Blob) => Promise<{ text: string }>} */
 export const transcribe = (recording) => upload('/ai/transcriptions', recording);

@@ -39,8 +39,9 @@ export function values(form) {
  * @param {() => Promise<unknown>} action
  */
 export function attempt(place, action) {
-  return async (/** @type {Event} */ event) => {
-    event.preventDefault();
+  /** @param {Event} [event] */
+  return async (event) => {
+    event?.preventDefault();
     place.querySelector('[role=alert]')?.remove();
     try {
       await action();

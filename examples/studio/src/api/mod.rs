@@ -2,6 +2,7 @@
 
 mod assistant;
 mod auth;
+mod exports;
 mod files;
 mod pages;
 mod projects;
@@ -38,6 +39,16 @@ pub(crate) fn router(app: App) -> Router {
         .route("/pages/{id}", get(pages::show).put(pages::save))
         .route("/projects/{id}/files", post(files::upload))
         .route("/files/{id}", get(files::download))
+        .route("/projects/{id}/exports", post(exports::create))
+        .route("/exports/{id}", get(exports::show))
+        .route(
+            "/projects/{id}/runs",
+            get(assistant::list).post(assistant::start),
+        )
+        .route("/ai/runs/{id}", get(assistant::show))
+        .route("/ai/runs/{id}/events", get(assistant::events))
+        .route("/ai/runs/{id}/resume", post(assistant::resume))
+        .route("/ai/runs/{id}/stop", post(assistant::stop))
         .route("/ai/transcriptions", post(assistant::transcribe))
         .route_layer(middleware::from_fn_with_state(
             app.clone(),

@@ -3,7 +3,7 @@
 use axum::{Json, extract::State};
 use serde::Serialize;
 
-use crate::{App, Error, Result, TestMode, seed, store};
+use crate::{App, Error, Result, TestMode, seed, store, worker};
 
 #[derive(Serialize)]
 pub(super) struct Readiness {
@@ -11,6 +11,7 @@ pub(super) struct Readiness {
     database_profile: Option<String>,
     seed_version: Option<u32>,
     smoke_data_ready: bool,
+    build_worker_ready: bool,
     /// Zero when every test has cleaned up after itself.
     active_e2e_projects: u32,
 }
@@ -25,6 +26,7 @@ pub(super) async fn show(State(app): State<App>) -> Result<Json<Readiness>> {
         database_profile: store::profile(&db).map(String::from),
         seed_version: seed::version(&db)?,
         smoke_data_ready: seed::is_intact(&db)?,
+        build_worker_ready: worker::is_running(&db)?,
         active_e2e_projects: db.query_row(
             "SELECT count(*) FROM projects WHERE title GLOB 'E2E*' AND NOT archived",
             [],

@@ -1,5 +1,6 @@
 //! A project's files. They are kept in the database, so a name is only ever text, never a path.
 
+use base64::{Engine, prelude::BASE64_STANDARD};
 use rusqlite::{Connection, Row};
 use serde::{Deserialize, Serialize};
 
@@ -36,6 +37,12 @@ pub(crate) fn with_content(db: &Connection, id: &str) -> Result<(File, Vec<u8>)>
     let read = |row: &Row| Ok((read(row)?, row.get("content")?));
     let query = "SELECT * FROM files WHERE id = ?";
     found("file", db.query_row(query, [id], read))
+}
+
+pub(crate) fn data_url(db: &Connection, id: &str) -> Result<String> {
+    let (file, content) = with_content(db, id)?;
+    let content = BASE64_STANDARD.encode(content);
+    Ok(format!("data:{};base64,{content}", file.media_type))
 }
 
 pub(super) fn of_project(db: &Connection, project_id: &str) -> rusqlite::Result<Vec<File>> {

@@ -1,8 +1,10 @@
 //! The SQLite database: one module for each kind of thing in it.
 
+pub(crate) mod exports;
 pub(crate) mod files;
 pub(crate) mod pages;
 pub(crate) mod projects;
+pub(crate) mod runs;
 
 use std::path::Path;
 

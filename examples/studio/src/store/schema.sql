@@ -43,6 +43,29 @@ CREATE TABLE IF NOT EXISTS files (
 
 CREATE INDEX IF NOT EXISTS files_by_project ON files (project_id);
 
+CREATE TABLE IF NOT EXISTS runs (
+    id TEXT PRIMARY KEY DEFAULT (lower(hex(randomblob(8)))),
+    project_id TEXT NOT NULL REFERENCES projects ON DELETE CASCADE,
+    input TEXT NOT NULL
+);
+
+CREATE INDEX IF NOT EXISTS runs_by_project ON runs (project_id);
+
+CREATE TABLE IF NOT EXISTS run_events (
+    run_id TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    final INTEGER NOT NULL,
+    event TEXT NOT NULL, -- JSON
+    PRIMARY KEY (run_id, position)
+);
+
+CREATE TABLE IF NOT EXISTS exports (
+    id TEXT PRIMARY KEY DEFAULT (lower(hex(randomblob(8)))),
+    project_id TEXT NOT NULL REFERENCES projects ON DELETE CASCADE,
+    file_id TEXT REFERENCES files,
+    error TEXT
+);
+
 CREATE TABLE IF NOT EXISTS seeds (
     name TEXT PRIMARY KEY,
     version INTEGER NOT NULL

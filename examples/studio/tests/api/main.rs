@@ -1,6 +1,7 @@
 //! Studio's API, called over HTTP on the real binary.
 
 mod content;
+mod exports;
 mod studio;
 
 use reqwest::Method;
@@ -24,6 +25,7 @@ async fn readiness_describes_the_database_in_use() {
             "database_profile": "scratch",
             "seed_version": version,
             "smoke_data_ready": ready,
+            "build_worker_ready": false,
             "active_e2e_projects": 0,
         })
     };

@@ -70,8 +70,13 @@ impl Studio {
         studio
     }
 
+    /// Another `studio` on the same database.
+    pub(crate) fn command(&self) -> Command {
+        command(&self.folder)
+    }
+
     pub(crate) fn seed(&self) {
-        let output = command(&self.folder).arg("seed").output().unwrap();
+        let output = self.command().arg("seed").output().unwrap();
         assert!(output.status.success(), "{output:?}");
     }
 

@@ -1,7 +1,8 @@
-// One project: its pages and files, and renaming and archiving it.
+// One project: its pages, files and assistant, and renaming and archiving it.
 import * as api from '../api.js';
 import { attempt, clone, find } from '../dom.js';
 import { navigate } from '../navigation.js';
+import { assistantChat } from './assistant.js';
 import { fileList } from './files.js';
 import { count, tile } from './tile.js';
 import { askForTitle } from './title-dialog.js';
@@ -9,6 +10,7 @@ import { askForTitle } from './title-dialog.js';
 /** @param {string} id */
 export async function projectView(id) {
   let project = await api.getProject(id);
+  const runs = await api.listRuns(id);
   const view = clone('project');
   const archive = find(view, 'button', '[name=archive]');
 
@@ -35,7 +37,8 @@ export async function projectView(id) {
     });
 
   showHeading();
-  fileList(find(view, 'section', '.files'), project);
+  const madeFile = fileList(find(view, 'section', '.files'), project);
+  assistantChat(find(view, 'section', '.assistant'), { projectId: id, runs, madeFile });
   const tiles = project.pages.map((page) =>
     tile({ href: `/pages/${page.id}`, title: page.title, detail: count(page.blocks, 'block') }),
   );
