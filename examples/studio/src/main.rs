@@ -4,6 +4,7 @@ mod accounts;
 mod api;
 mod app;
 mod assistant;
+mod diagnose;
 mod error;
 mod seed;
 mod server;
@@ -49,6 +50,8 @@ enum Command {
     Seed,
     /// Build the exports that users ask for
     Worker,
+    /// Say what happened in a run of the assistant
+    Diagnose { run_id: String },
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum, serde::Serialize)]
@@ -82,5 +85,6 @@ async fn run(cli: Cli) -> Result<()> {
         }
         Command::Seed => seed::write(&mut db),
         Command::Worker => worker::work(&mut db),
+        Command::Diagnose { run_id } => diagnose::run(&db, &run_id),
     }
 }
