@@ -4,7 +4,7 @@ import { apply, paste, prepare, requireToggled } from './actions.js';
 import { read, requireCheck } from './checks.js';
 import { endGuard, guard, listen } from './guard.js';
 import { locate, locateOne } from './locate.js';
-import { pointOn, pointOver, pointThrough } from './pointer.js';
+import { placeOf, pointOn, pointOver, pointThrough } from './pointer.js';
 import { requireContent, requireParsed, requireSettled } from './settle.js';
 import { acceptsDrop } from './uploads.js';
 import { TRANSPARENT } from './visibility.js';
@@ -50,6 +50,8 @@ function answer(question) {
       return requireToggled(question.element, question.wanted);
     case 'spot':
       return (question.free ? pointOn : pointOver)(locateOne(question.element, TRANSPARENT));
+    case 'place':
+      return placeOf(locateOne(question.element, TRANSPARENT), question.inner);
     case 'paste':
       return paste(question.text);
     case 'accepts':

@@ -138,19 +138,25 @@ export function pointOutside(element) {
   return place;
 }
 
-/** Where a point of a frame's document is in this one. @param {Element} frame @param {Point} inner @returns {Point} */
+/** An element's box, or where a box in a frame's document is in this one. @param {Element} element @param {DOMRectInit | null} inner */
+export function placeOf(element, inner) {
+  const { x, y, width, height } = (inner ? element : (surfacesOf(element)[0] ?? element)).getBoundingClientRect();
+  if (!inner) return { x, y, width, height };
+  const { offsetWidth, clientLeft, clientTop } = /** @type {HTMLElement} */ (element);
+  const { paddingLeft, paddingTop } = styleOf(element);
+  const [box, scale] = [DOMRect.fromRect(inner), width / offsetWidth];
+  return {
+    x: x + (clientLeft + parseFloat(paddingLeft) + box.x) * scale,
+    y: y + (clientTop + parseFloat(paddingTop) + box.y) * scale,
+    width: box.width * scale,
+    height: box.height * scale,
+  };
+}
+
+/** Where a point of a frame's document is in this one, once it is in reach. @param {Element} frame @param {Point} inner @returns {Point} */
 export function pointThrough(frame, inner) {
   requireStill(frame);
-  const { offsetWidth, clientLeft, clientTop } = /** @type {HTMLElement} */ (frame);
-  const { paddingLeft, paddingTop } = styleOf(frame);
-  const place = () => {
-    const { left, top, width } = frame.getBoundingClientRect();
-    const scale = width / offsetWidth;
-    return {
-      x: left + (clientLeft + parseFloat(paddingLeft) + inner.x) * scale,
-      y: top + (clientTop + parseFloat(paddingTop) + inner.y) * scale,
-    };
-  };
+  const place = () => placeOf(frame, inner);
   if (elementAt(place()) === frame) return place();
   frame.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
   // The frame may be larger than the window.

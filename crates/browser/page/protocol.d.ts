@@ -55,6 +55,7 @@ type Question =
   | { ask: 'prepare'; element: Phrase; action: Action }
   | { ask: 'through'; element: Phrase; point: Point }
   | { ask: 'spot'; element: Phrase; free: boolean }
+  | { ask: 'place'; element: Phrase; inner: DOMRectInit | null }
   | { ask: 'read'; element: Phrase; reading: Reading }
   | { ask: 'gather'; elements: Phrase[]; embedded: boolean }
   | { ask: 'advance'; offset: number }

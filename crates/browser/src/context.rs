@@ -12,6 +12,7 @@ use url::Url;
 use crate::cdp::{self, Navigation};
 use crate::clock::Clock;
 use crate::step::Step;
+use crate::video::Video;
 use crate::{
     Action, Check, Chord, Cookie, Element, Failure, Interceptor, Reading, RequestFilter, Setting,
     StorageState,
@@ -19,7 +20,6 @@ use crate::{
 
 /// For work that waits on the browser alone, never on the app.
 const CHORE_LIMIT: Duration = Duration::from_secs(30);
-const SCREENSHOT_LIMIT: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Default)]
 pub struct ContextOptions<'a> {
@@ -35,6 +35,8 @@ pub struct ContextOptions<'a> {
     pub settings: Vec<Setting>,
     /// Whether [`Context::advance_clock`] will be used. Pages then run on a clock that can be advanced.
     pub clock: bool,
+    /// Records the current tab, for [`Context::frames`].
+    pub video: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -52,6 +54,7 @@ pub struct Context {
     /// When the last action began, in milliseconds since 1970.
     pub(crate) acted_at: AtomicU64,
     pub(crate) clock: Clock,
+    pub(crate) video: Option<Video>,
     slow_mo: Duration,
 }
 
@@ -63,12 +66,14 @@ impl Context {
         slow_mo: Duration,
     ) -> Result<Self, Failure> {
         chore("open a tab", CHORE_LIMIT, async {
-            let driver = cdp::Driver::new(engine, secrets.clone(), &options);
+            let video = options.video.then(Video::default);
+            let driver = cdp::Driver::new(engine, secrets.clone(), &options, video.clone());
             let context = Self {
                 driver: driver.await?,
                 secrets,
                 acted_at: AtomicU64::new(0),
                 clock: Clock::default(),
+                video,
                 slow_mo,
             };
             for setting in &options.settings {
@@ -79,6 +84,9 @@ impl Context {
             }
             if options.clock {
                 context.clock.install(&context.driver).await?;
+            }
+            if options.video {
+                context.begin_video().await?;
             }
             Ok(context)
         })
@@ -182,12 +190,6 @@ impl Context {
         chore("set cookies", CHORE_LIMIT, self.driver.set_cookies(cookies)).await
     }
 
-    /// A PNG of the current tab. A page that hangs gives a failure within seconds.
-    pub async fn screenshot(&self) -> Result<Vec<u8>, Failure> {
-        let picture = self.driver.screenshot();
-        chore("take a screenshot", SCREENSHOT_LIMIT, picture).await
-    }
-
     pub async fn close(&self) {
         // A browser that cannot even do this fails the next context, which says so.
         let _ = timeout(CHORE_LIMIT, self.driver.close()).await;
@@ -207,7 +209,7 @@ impl Context {
     }
 }
 
-async fn chore<T>(
+pub(crate) async fn chore<T>(
     what: &str,
     limit: Duration,
     work: impl Future<Output = Result<T, Failure>>,

@@ -1,6 +1,6 @@
 //! What stands in a step's way, and how that is said when the step's time is up.
 
-use greenroom_core::Diagnostic;
+use greenroom_core::{Diagnostic, Suspect};
 use serde::Deserialize;
 
 use crate::element::quoted;
@@ -63,6 +63,23 @@ pub(crate) struct Match {
 impl Obstacle {
     /// `goal` says what did not happen, as in `cannot click the "Save" button`.
     pub(crate) fn explain(self, goal: &str, waited: &str) -> Diagnostic {
+        let suspect = self.suspect();
+        self.describe(goal, waited).suspect(suspect)
+    }
+
+    /// An element that is missing or says something else may be anyone's fault.
+    fn suspect(&self) -> Option<Suspect> {
+        match self {
+            Self::Ambiguous { .. } | Self::Unfit { .. } => Some(Suspect::Test),
+            Self::Requests { .. } => Some(Suspect::Backend),
+            Self::Covered { .. } | Self::Detached | Self::Moving | Self::Timers => {
+                Some(Suspect::FrontEnd)
+            }
+            _ => None,
+        }
+    }
+
+    fn describe(self, goal: &str, waited: &str) -> Diagnostic {
         let because = |why: &str| Diagnostic::new(format!("{goal} after {waited}: {why}"));
         match self {
             Self::Missing {

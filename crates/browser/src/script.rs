@@ -6,7 +6,20 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 
 use crate::obstacle::Obstacle;
-use crate::{Action, Check, Element, Reading};
+use crate::{Action, Check, Element, Reading, Rect};
+
+const TREE: &str = include_str!("../page/tree.js");
+const WAIT: &str = include_str!("../page/wait.js");
+
+/// What elements are, show, and are called.
+const SEMANTICS: [&str; 6] = [
+    TREE,
+    include_str!("../page/visibility.js"),
+    include_str!("../page/text.js"),
+    include_str!("../page/roles.js"),
+    include_str!("../page/names.js"),
+    include_str!("../page/states.js"),
+];
 
 /// Stands for the scripts that run beside the app, in its stack traces.
 pub(crate) const OWN_URL: &str = "greenroom:page";
@@ -14,15 +27,10 @@ pub(crate) const OWN_URL: &str = "greenroom:page";
 /// Runs in a world of its own, where the app can neither see nor disturb it. Defines `greenroom`.
 pub(crate) static ISOLATED: LazyLock<String> = LazyLock::new(|| {
     join(&[
-        include_str!("../page/tree.js"),
-        include_str!("../page/visibility.js"),
-        include_str!("../page/text.js"),
-        include_str!("../page/roles.js"),
-        include_str!("../page/names.js"),
-        include_str!("../page/states.js"),
+        &SEMANTICS.join("\n"),
         include_str!("../page/locate.js"),
         include_str!("../page/explain.js"),
-        include_str!("../page/wait.js"),
+        WAIT,
         include_str!("../page/settle.js"),
         include_str!("../page/tables.js"),
         include_str!("../page/checks.js"),
@@ -41,6 +49,19 @@ pub(crate) static ACTIVITY: LazyLock<String> =
 /// Runs beside the app too, but only where the clock is controlled.
 pub(crate) static CLOCK: LazyLock<String> =
     LazyLock::new(|| beside_the_app(include_str!("../page/clock.js")));
+
+/// Defines `cover`, unless that is there already.
+pub(crate) static COVER: LazyLock<String> =
+    LazyLock::new(|| join(&[TREE, WAIT, include_str!("../page/cover.js")]));
+
+/// An expression for the `snapshot` of `page/snapshot.js`.
+pub(crate) static SNAPSHOT: LazyLock<String> = LazyLock::new(|| {
+    join(&[
+        &SEMANTICS.join("\n"),
+        include_str!("../page/snapshot.js"),
+        "return snapshot;",
+    ])
+});
 
 /// An expression for the `scanner` of `page/scan.js`.
 pub(crate) static SCANNER: LazyLock<String> =
@@ -106,6 +127,11 @@ pub(crate) enum Question<'a> {
     Spot { element: &'a Element, free: bool },
     /// Pastes into what has the focus, and says whether that took it.
     Paste { text: &'a str },
+    /// Where is the element in this document's window? With `inner`, where is that part of this frame's window?
+    Place {
+        element: &'a Element,
+        inner: Option<Rect>,
+    },
     /// Would the page take the files that were dragged over it?
     Accepts,
     Read {

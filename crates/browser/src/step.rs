@@ -3,8 +3,8 @@
 use std::sync::atomic::Ordering;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use greenroom_core::Diagnostic;
 use greenroom_core::duration::{LONGEST, show};
+use greenroom_core::{Diagnostic, Suspect};
 use serde::de::DeserializeOwned;
 use serde_json::json;
 use tokio::time::{Instant, sleep_until, timeout_at};
@@ -70,6 +70,7 @@ impl<'a> Step<'a> {
         &self,
         work: impl Future<Output = Result<T, Failure>>,
     ) -> Result<T, Failure> {
+        self.context.cover_for_video().await;
         let result = tokio::select! {
             biased;
             trouble = self.driver.trouble() => Err(trouble),
@@ -80,15 +81,18 @@ impl<'a> Step<'a> {
             // The failure may quote a cookie that a script set and that no request has carried yet.
             let _ = tokio::time::timeout(GRACE, self.driver.cookies()).await;
         }
+        self.context.cover_for_video().await;
         result
     }
 
     fn hang(&self) -> Failure {
         let waited = show(self.timeout);
         let diagnostic = match self.driver.destination() {
-            Some(url) => Diagnostic::new(format!("{url} has not answered after {waited}")),
+            Some(url) => Diagnostic::new(format!("{url} has not answered after {waited}"))
+                .suspect(Suspect::Backend),
             None => Diagnostic::new(format!("the page is not responding after {waited}"))
-                .note("one of its scripts may be in an endless loop"),
+                .note("one of its scripts may be in an endless loop")
+                .suspect(Suspect::FrontEnd),
         };
         diagnostic.into()
     }

@@ -3,7 +3,6 @@
 use std::sync::{Arc, MutexGuard};
 use std::time::Duration;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use greenroom_core::Diagnostic;
 use greenroom_core::redact::Secrets;
 use serde::Deserialize;
@@ -19,6 +18,7 @@ use super::state::{Loads, State, World};
 use crate::console::Complaints;
 use crate::effects::Effects;
 use crate::traffic::Log;
+use crate::video::Video;
 use crate::{ContextOptions, Failure};
 
 /// The longest that a question waits for news of a frame with no document, before the step looks around again.
@@ -56,6 +56,7 @@ impl Driver {
         chromium: &Chromium,
         secrets: Secrets,
         options: &ContextOptions<'_>,
+        video: Option<Video>,
     ) -> Result<Self, Failure> {
         let connection = chromium.connection.clone();
         let created: Value = connection
@@ -69,6 +70,7 @@ impl Driver {
             intercept: options.intercept.clone(),
             downloads: chromium.profile.join(format!("downloads-{context}")),
             secrets,
+            video,
             state: watch::Sender::default(),
             traffic: watch::Sender::default(),
             effects: watch::Sender::default(),
@@ -286,28 +288,24 @@ impl Driver {
         .await
     }
 
-    /// How many documents the current tab and its frames have had.
+    /// How many documents a tab and its frames have had.
+    pub(crate) fn documents_of(&self, tab: usize) -> u64 {
+        self.state().tabs[tab].documents
+    }
+
+    /// The URL that a tab is waiting for.
+    pub(crate) fn destination_of(&self, tab: usize) -> Option<String> {
+        let tab = &self.state().tabs[tab];
+        tab.destination(&tab.id).map(String::from)
+    }
+
+    /// Of the current tab, as is the next.
     pub(crate) fn documents(&self) -> u64 {
-        self.state().tab().documents
+        self.documents_of(self.current_tab())
     }
 
-    /// The URL that the current tab is waiting for.
     pub(crate) fn destination(&self) -> Option<String> {
-        let state = self.state();
-        state.tab().destination(&state.tab().id).map(String::from)
-    }
-
-    pub(crate) async fn screenshot(&self) -> Result<Vec<u8>, Failure> {
-        if self.state().tab().crashed {
-            return Err(crash().into());
-        }
-        let params = json!({ "format": "png", "optimizeForSpeed": true });
-        let picture: Value = self
-            .connection
-            .call(&self.session(), "Page.captureScreenshot", params)
-            .await?;
-        (BASE64_STANDARD.decode(text(&picture["data"])))
-            .map_err(|error| Failure::new(format!("the screenshot cannot be read: {error}")))
+        self.destination_of(self.current_tab())
     }
 
     pub(crate) async fn close(&self) {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
+use std::time::{Instant, SystemTime};
 
 use greenroom_core::Diagnostic;
 use greenroom_core::redact::Secrets;
@@ -18,6 +18,7 @@ use super::state::{Load, Role, State, Tab, World};
 use crate::console::Complaints;
 use crate::effects::Effects;
 use crate::traffic::Log;
+use crate::video::Video;
 use crate::{Interceptor, RequestFilter};
 
 /// Clones share all that they know.
@@ -29,6 +30,7 @@ pub(super) struct Follower {
     pub intercept: Option<Interceptor>,
     /// The folder that they are saved in.
     pub downloads: PathBuf,
+    pub video: Option<Video>,
     pub secrets: Secrets,
     pub state: watch::Sender<State>,
     pub traffic: watch::Sender<Log>,
@@ -126,6 +128,7 @@ impl Listener for Follower {
             "Page.navigatedWithinDocument" => event.to(Self::moved_within_document),
             "Page.frameDetached" => event.to(Self::frame_detached),
             "Page.javascriptDialogOpening" => event.to(Self::dialog_opened),
+            "Page.screencastFrame" => event.to(Self::frame_cast),
             "Page.windowOpen" => event.to(Self::window_opened),
             "Page.fileChooserOpened" => event.to(Self::chooser_opened),
             "Browser.downloadWillBegin" => event.to(Self::download_began),
@@ -257,6 +260,7 @@ impl Follower {
             if is_top {
                 tab.arrivals += 1;
                 tab.crashed = false;
+                tab.arrived_at = Some(SystemTime::now());
                 tab.origin.clone_from(&frame.security_origin);
                 tab.unreachable = frame.unreachable_url;
             }

@@ -1,5 +1,6 @@
 //! Chromium, over the DevTools protocol on a pipe, with flat sessions.
 
+mod capture;
 mod connection;
 mod console;
 mod cookies;
@@ -17,6 +18,7 @@ mod setup;
 mod state;
 mod tabs;
 
+pub(crate) use capture::Shot;
 pub(crate) use driver::{Driver, Frame};
 pub(crate) use emulation::Preload;
 pub(crate) use input::{DropPhase, Input};

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::events::Follower;
 use super::tabs::BLANK_PATH;
-use crate::traffic::{Hop, Log, Progress, Source, keep_credentials_secret};
+use crate::traffic::{Hop, Log, Progress, Source};
 use crate::{Request, RequestKind, Response};
 
 #[derive(Deserialize)]
@@ -226,7 +226,7 @@ impl Follower {
                 headers.extend(values.split('\n').map(|value| (name.clone(), value.into())));
             }
         }
-        keep_credentials_secret(&headers, &self.secrets);
+        self.secrets.add_credentials(&headers);
         headers
     }
 

@@ -1,7 +1,7 @@
 //! What is known of one browser context, kept up to date by its events.
 
 use std::collections::{BTreeSet, HashMap};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use super::files::Chooser;
 use super::{Frame, Preload};
@@ -64,6 +64,8 @@ pub(super) struct Tab {
     pub documents: u64,
     /// How often the top frame has arrived at a document, or at another place in one.
     pub arrivals: u64,
+    /// When the top frame got its document.
+    pub arrived_at: Option<SystemTime>,
     /// The URL at which the top frame got an error page, and the network's reason.
     pub unreachable: Option<String>,
     pub network_error: String,

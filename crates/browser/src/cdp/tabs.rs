@@ -112,6 +112,7 @@ impl Driver {
         });
         self.connection
             .send(&self.session(), "Page.bringToFront", json!({}));
+        self.start_recording();
     }
 
     pub(crate) fn current_tab(&self) -> usize {

@@ -6,7 +6,6 @@ mod log;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use greenroom_core::redact::Secrets;
 use tokio::time::timeout;
 
 use crate::Context;
@@ -179,24 +178,4 @@ impl Context {
 fn header<'a>(headers: &'a [(String, String)], name: &str) -> Option<&'a str> {
     let (_, value) = (headers.iter()).find(|(other, _)| other.eq_ignore_ascii_case(name))?;
     Some(value)
-}
-
-pub(crate) fn keep_credentials_secret(headers: &[(String, String)], secrets: &Secrets) {
-    const MARKS: [&str; 6] = [
-        "authorization",
-        "csrf",
-        "xsrf",
-        "api-key",
-        "auth-token",
-        "access-token",
-    ];
-    for (name, value) in headers {
-        // What follows a scheme such as `Bearer`. An app that is signed out often sends `Bearer undefined`.
-        let token = value
-            .split_once(' ')
-            .map_or(value.as_str(), |(_, rest)| rest.trim());
-        if MARKS.iter().any(|mark| name.contains(mark)) && token != "undefined" {
-            secrets.add_token(token);
-        }
-    }
 }

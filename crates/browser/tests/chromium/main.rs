@@ -4,6 +4,7 @@ mod console;
 mod editors;
 mod effects;
 mod elements;
+mod evidence;
 mod gestures;
 mod lifecycle;
 mod pointer;

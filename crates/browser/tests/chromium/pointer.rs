@@ -41,6 +41,15 @@ async fn a_layer_that_appears_at_the_last_moment_gets_no_click() {
 #[tokio::test]
 async fn says_which_condition_is_unmet() {
     let page = visit("pointer.html").await;
+    for (button, why) in [
+        ("Drifting", "it is not still"),
+        ("Astray", "cannot be scrolled into view"),
+    ] {
+        assert_says(
+            &page.cannot(the(button, "button"), Action::Click).await,
+            why,
+        );
+    }
     assert_says(
         &page.cannot(the("Locked", "button"), Action::Click).await,
         "not enabled",
