@@ -102,6 +102,29 @@ paths:
       responses:
         "201": { $ref: "#/components/responses/Page" }
         default: { $ref: "#/components/responses/Error" }
+  /projects/{id}/imports:
+    parameters: [{ $ref: "#/components/parameters/Id" }]
+    post:
+      operationId: importPages
+      summary: Adds all of the pages or none, as `studio import` does. 409 if a title is taken or the project is archived
+      requestBody:
+        description: Up to 1 MiB
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [pages]
+              properties:
+                pages: { type: array, minItems: 1, maxItems: 50, items: { $ref: "#/components/schemas/Draft" } }
+      responses:
+        "201":
+          description: The new pages, in order
+          content:
+            application/json:
+              schema: { type: array, items: { $ref: "#/components/schemas/Page" } }
+        default: { $ref: "#/components/responses/Error" }
   /pages/{id}:
     parameters: [{ $ref: "#/components/parameters/Id" }]
     get:
@@ -397,5 +420,7 @@ components:
       required: [code, message]
       properties:
         code:
-          enum: [signed_out, wrong_credentials, csrf, not_found, method_not_allowed, conflict, too_large, invalid, unavailable, internal]
+          enum:
+            [malformed, signed_out, wrong_credentials, csrf, not_found, method_not_allowed,
+             conflict, too_large, invalid, unavailable, internal]
         message: { type: string, description: A sentence to show to the user }

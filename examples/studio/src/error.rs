@@ -4,7 +4,7 @@ use axum::{
     Json,
     extract::{
         multipart::{MultipartError, MultipartRejection},
-        rejection::{JsonRejection, QueryRejection},
+        rejection::{BytesRejection, JsonRejection, QueryRejection},
     },
     http::StatusCode,
     response::{IntoResponse, Response},
@@ -15,6 +15,8 @@ pub(crate) type Result<T> = std::result::Result<T, Error>;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
+    #[error("{0}")]
+    Malformed(String),
     #[error("Sign in first.")]
     SignedOut,
     #[error("Wrong email or password.")]
@@ -45,6 +47,7 @@ impl Error {
 
     pub(crate) fn class(&self) -> (StatusCode, &'static str) {
         match self {
+            Self::Malformed(_) => (StatusCode::BAD_REQUEST, "malformed"),
             Self::SignedOut => (StatusCode::UNAUTHORIZED, "signed_out"),
             Self::WrongCredentials => (StatusCode::UNAUTHORIZED, "wrong_credentials"),
             Self::Csrf => (StatusCode::FORBIDDEN, "csrf"),
@@ -108,6 +111,7 @@ macro_rules! rejected {
     )+};
 }
 rejected!(
+    BytesRejection,
     JsonRejection,
     MultipartError,
     MultipartRejection,

@@ -6,12 +6,18 @@ mod app;
 mod assistant;
 mod diagnose;
 mod error;
+mod import;
 mod seed;
 mod server;
 mod store;
 mod worker;
 
-use std::{path::PathBuf, process::ExitCode};
+use std::{
+    fmt::Display,
+    fs::File,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
 
 use clap::{Parser, Subcommand, ValueEnum};
 
@@ -50,6 +56,8 @@ enum Command {
     Seed,
     /// Build the exports that users ask for
     Worker,
+    /// Add the pages of a JSON file to a project: all of them, or none
+    Import { project_id: String, file: PathBuf },
     /// Say what happened in a run of the assistant
     Diagnose { run_id: String },
 }
@@ -68,16 +76,17 @@ async fn main() -> ExitCode {
     match run(Cli::parse()).await {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error}");
+            match error.class() {
+                (_, "internal") => eprintln!("error: {error}"),
+                (_, code) => eprintln!("error: {code}: {error}"),
+            }
             ExitCode::FAILURE
         }
     }
 }
 
 async fn run(cli: Cli) -> Result<()> {
-    let mut db = store::open(&cli.database).map_err(|error| {
-        Error::Internal(format!("cannot open {}: {error}", cli.database.display()))
-    })?;
+    let mut db = store::open(&cli.database).map_err(|error| cannot_open(&cli.database, error))?;
     match cli.command {
         Command::Serve { port, web, models } => {
             accounts::set_up(&db, cli.test_mode)?;
@@ -85,6 +94,17 @@ async fn run(cli: Cli) -> Result<()> {
         }
         Command::Seed => seed::write(&mut db),
         Command::Worker => worker::work(&mut db),
+        Command::Import { project_id, file } => {
+            let json = File::open(&file).map_err(|error| cannot_open(&file, error))?;
+            for page in import::pages(&mut db, &project_id, json)? {
+                println!("Imported {} as {}", page.title, page.id);
+            }
+            Ok(())
+        }
         Command::Diagnose { run_id } => diagnose::run(&db, &run_id),
     }
+}
+
+fn cannot_open(path: &Path, cause: impl Display) -> Error {
+    Error::Internal(format!("cannot open {}: {cause}", path.display()))
 }

@@ -36,6 +36,7 @@ pub(crate) fn router(app: App) -> Router {
                 .delete(projects::archive),
         )
         .route("/projects/{id}/pages", post(pages::create))
+        .route("/projects/{id}/imports", post(pages::import))
         .route("/pages/{id}", get(pages::show).put(pages::save))
         .route("/projects/{id}/files", post(files::upload))
         .route("/files/{id}", get(files::download))

@@ -1,14 +1,15 @@
-//! Creating, reading and saving pages.
+//! Creating, importing, reading and saving pages.
 
 use axum::{
     Extension, Json,
-    extract::{Path, State},
+    body::Bytes,
+    extract::{Path, State, rejection::BytesRejection},
     http::StatusCode,
 };
 
 use super::{Body, auth::User};
 use crate::{
-    App, Result,
+    App, Result, import,
     store::pages::{self, Draft, Edit, Page},
 };
 
@@ -19,6 +20,15 @@ pub(super) async fn create(
 ) -> Result<(StatusCode, Json<Page>)> {
     let page = pages::create(&app.db(), &project_id, &body?.0)?;
     Ok((StatusCode::CREATED, Json(page)))
+}
+
+pub(super) async fn import(
+    State(app): State<App>,
+    Path(project_id): Path<String>,
+    body: std::result::Result<Bytes, BytesRejection>,
+) -> Result<(StatusCode, Json<Vec<Page>>)> {
+    let pages = import::pages(&mut app.db(), &project_id, &*body?)?;
+    Ok((StatusCode::CREATED, Json(pages)))
 }
 
 pub(super) async fn show(State(app): State<App>, Path(id): Path<String>) -> Result<Json<Page>> {

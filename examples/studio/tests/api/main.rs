@@ -2,6 +2,7 @@
 
 mod content;
 mod exports;
+mod import;
 mod studio;
 
 use reqwest::Method;
