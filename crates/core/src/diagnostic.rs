@@ -19,6 +19,32 @@ pub struct Diagnostic {
     pub place: Option<Box<Place>>,
     /// Evidence and advice. A note may have several lines.
     pub notes: Vec<String>,
+    /// Whose fault it is, where the error alone shows that.
+    pub suspect: Option<Suspect>,
+}
+
+/// A part of the whole that can be at fault.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Suspect {
+    Backend,
+    FrontEnd,
+    Contract,
+    Model,
+    Environment,
+    Test,
+}
+
+impl fmt::Display for Suspect {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::Backend => "backend",
+            Self::FrontEnd => "front end",
+            Self::Contract => "contract",
+            Self::Model => "model",
+            Self::Environment => "environment",
+            Self::Test => "test",
+        })
+    }
 }
 
 impl Diagnostic {
@@ -27,6 +53,7 @@ impl Diagnostic {
             message: message.into(),
             place: None,
             notes: Vec::new(),
+            suspect: None,
         }
     }
 
@@ -46,6 +73,13 @@ impl Diagnostic {
     #[must_use]
     pub fn notes(mut self, notes: impl IntoIterator<Item = String>) -> Self {
         self.notes.extend(notes);
+        self
+    }
+
+    /// An `Option` will do.
+    #[must_use]
+    pub fn suspect(mut self, suspect: impl Into<Option<Suspect>>) -> Self {
+        self.suspect = suspect.into();
         self
     }
 

@@ -11,7 +11,7 @@ pub mod template;
 pub mod toml;
 pub mod verdict;
 
-pub use diagnostic::Diagnostic;
+pub use diagnostic::{Diagnostic, Suspect};
 pub use source::{Place, Source};
 pub use template::{Template, Values};
 pub use verdict::Verdict;

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand};
-use greenroom_runner::{RunOptions, Selection, commands};
+use greenroom_runner::{PlanArgs, ReviewArgs, RunOptions, Selection, commands};
 
 const EXIT_CODES: &str = "\
 Exit codes:
@@ -68,6 +68,10 @@ enum Command {
         #[arg(long, value_name = "N")]
         port: Option<u16>,
     },
+    /// Give each proof obligation to the cheapest lane that can expose its failure
+    Plan(PlanArgs),
+    /// Hold tests to their annotations
+    Review(ReviewArgs),
     /// Fetch what is missing: axe-core, for WCAG scans
     Install,
     /// Print the phrases that steps can use
@@ -110,8 +114,10 @@ fn main() -> ExitCode {
         Command::List { json, selection } => commands::list(&selection, json),
         Command::Check { selection } => commands::check(&selection),
         Command::Llm { port } => commands::llm(port),
- Command::Install => commands::install(),
- Command::Steps { search } => commands::steps(&search),
+        Command::Plan(args) => commands::plan(args),
+        Command::Review(args) => commands::review(args),
+        Command::Install => commands::install(),
+        Command::Steps { search } => commands::steps(&search),
     };
     verdict.exit_code().into()
 }

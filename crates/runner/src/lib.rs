@@ -16,4 +16,5 @@ mod run;
 mod steps;
 mod unique;
 
+pub use greenroom_proof::{PlanArgs, ReviewArgs};
 pub use options::{RunOptions, Selection};

@@ -12,7 +12,7 @@ use greenroom_gherkin::TagExpression;
 use regex::Regex;
 use serde::Deserialize;
 
-use crate::config::{Name, Variables};
+use crate::config::{Engine, Name, Variables};
 
 #[derive(Args, Debug, Default, Clone)]
 #[command(next_help_heading = "Selection")]
@@ -108,6 +108,14 @@ running_options! {
     /// How many scenarios run at once [default: the number of cores]
     #[arg(long, env = "GREENROOM_WORKERS", value_name = "N")]
     workers: Option<NonZeroUsize>,
+
+    /// The engine that runs the scenarios [default: chromium]
+    #[arg(long, env = "GREENROOM_BROWSER", value_name = "NAME")]
+    browser: Option<Engine>,
+
+    /// A Selenium Grid or another WebDriver endpoint (http), or a CDP service (ws), in place of a local browser
+    #[arg(long, env = "GREENROOM_REMOTE", value_name = "URL", hide_env_values = true)]
+    remote: Option<String>,
 
     /// Try a failed scenario up to N more times. One that then passes is flaky, which is not green
     #[arg(long, env = "GREENROOM_RETRIES", value_name = "N")]

@@ -64,6 +64,7 @@ impl Redactor {
             message,
             place,
             notes,
+            suspect: _,
         }: &mut Diagnostic,
     ) {
         self.string(message);

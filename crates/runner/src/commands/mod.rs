@@ -1,6 +1,7 @@
 //! One function for each command. Each prints its own output and gives the verdict.
 
 mod llm;
+mod review;
 
 use std::io::Write;
 use std::path::Path;
@@ -17,6 +18,7 @@ use crate::run::held::starter;
 use crate::steps::Definitions;
 use crate::{RunOptions, Selection, axe, run};
 pub use llm::llm;
+pub use review::{plan, review};
 
 /// More errors than this only push the first ones off the screen.
 const MOST_ERRORS: usize = 50;

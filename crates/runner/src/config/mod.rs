@@ -1,5 +1,6 @@
 //! greenroom.toml, as types. Names keep their spans, so that an error can point at the line.
 
+mod browser;
 mod data;
 mod mistakes;
 mod suites;
@@ -15,9 +16,10 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use toml::Spanned;
 
+pub(crate) use browser::{Browser, Engine};
 pub(crate) use data::{Reset, Seed};
 pub(crate) use mistakes::unknown;
-pub(crate) use suites::{Engine, Lane, Suite, Tag};
+pub(crate) use suites::{Lane, Suite, Tag};
 
 pub(crate) use crate::options::Profile;
 use crate::request_pattern::RequestPattern;
@@ -104,15 +106,6 @@ impl Timeouts {
                 written.0
             })
     }
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Browser {
-    pub executable: Option<PathBuf>,
-    pub sandbox: Option<bool>,
-    /// The WAV file that `@microphone` scenarios hear.
-    pub microphone: Option<PathBuf>,
 }
 
 #[derive(Deserialize)]

@@ -9,7 +9,7 @@ use greenroom_gherkin::TagExpression;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{Name, Variables};
+use super::{Engine, Name, Variables};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -62,13 +62,4 @@ pub(crate) struct Tag {
     pub requires: Option<Spanned<Parsed<TagExpression>>>,
     /// `None` is any.
     pub browsers: Option<Vec<Engine>>,
-}
-
-#[derive(Debug, Default, Clone, Copy, PartialEq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Engine {
-    #[default]
-    Chromium,
-    Firefox,
-    Webkit,
 }

@@ -36,6 +36,8 @@ pub(crate) struct Routine<'p> {
     pub advances_the_clock: bool,
     pub scans: bool,
     pub has_microphone: bool,
+    /// Whether a step or hook in code is given its page.
+    pub has_code: bool,
     /// The ids of those that it names.
     pub dialogues: BTreeSet<String>,
     /// The sum of what its steps ask for with `within`.

@@ -16,6 +16,7 @@ use crate::project::Project;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Outfit {
     microphone: bool,
+    debugging_port: bool,
 }
 
 pub(super) struct Browsers<'a> {
@@ -36,6 +37,7 @@ impl<'a> Browsers<'a> {
     pub(super) async fn get(&self, routine: &Routine<'_>) -> Result<Browser, Diagnostic> {
         let outfit = Outfit {
             microphone: routine.has_microphone,
+            debugging_port: routine.has_code,
         };
         let mut running = self.running.lock().await;
         if let Some(browser) = running.get(&outfit) {
@@ -84,7 +86,7 @@ impl<'a> Browsers<'a> {
             scratch: self.folders.scratch(),
             secrets: secrets.clone(),
             microphone: outfit.microphone.then(|| self.sound()).transpose()?,
-            debugging_port: false,
+            debugging_port: outfit.debugging_port,
         })
     }
 

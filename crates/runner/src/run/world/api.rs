@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use greenroom_browser::{Exchange, Request as Sent, RequestKind};
-use greenroom_core::{Diagnostic, duration};
+use greenroom_core::{Diagnostic, Suspect, duration};
 use greenroom_stack::http;
 use http_body_util::BodyExt;
 use percent_encoding::percent_decode_str;
@@ -120,6 +120,7 @@ impl World<'_> {
             let response = self.stage.client.execute(built).await;
             let response = response.map_err(|error| {
                 Diagnostic::new(format!("{call} failed: {}", http::cause(&error)))
+                    .suspect(Suspect::Environment)
             })?;
             if self.stage.app().owns(&url) {
                 self.jar()
@@ -133,7 +134,9 @@ impl World<'_> {
                 "{call} has not been answered after {}",
                 duration::show(patience)
             ))
+            .suspect(Suspect::Backend)
         })??;
+        self.recorder.call(&reply.exchange);
         if reply.status() == 401
             && let Some(session) = self.session(&self.cast.api, Channel::Api)
         {

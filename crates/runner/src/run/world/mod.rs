@@ -5,6 +5,7 @@ mod api;
 mod browser;
 mod cleanup;
 mod contexts;
+mod evidence;
 mod fault;
 mod guards;
 mod json;
@@ -13,6 +14,7 @@ mod reply;
 mod request;
 mod scan;
 mod stubs;
+mod trace;
 mod values;
 
 use std::collections::HashMap;
@@ -28,6 +30,7 @@ use indexmap::IndexMap;
 
 pub(super) use alarm::Alarm;
 use cleanup::Cleanup;
+use evidence::Recorder;
 pub(super) use fault::Fault;
 use reply::Reply;
 use stubs::Stubs;
@@ -69,6 +72,7 @@ pub(super) struct World<'a> {
     cleanup: Vec<Cleanup<'a>>,
     is_cleaning_up: bool,
     browser_operations: usize,
+    pub recorder: Recorder,
 }
 
 /// As whom the next step acts. `None` is signed out.
@@ -108,6 +112,7 @@ impl<'a> World<'a> {
             cleanup: Vec::new(),
             is_cleaning_up: false,
             browser_operations: 0,
+            recorder: Recorder::default(),
         }
     }
 
@@ -184,6 +189,7 @@ impl<'a> World<'a> {
             Meaning::BuiltIn(..) => {
                 let operated = async {
                     let operation = step.operation(&self.values)?;
+                    self.trace_before(&operation).await;
                     self.operate(operation).await
                 };
                 let operated = operated.await;

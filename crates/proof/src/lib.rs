@@ -1,0 +1,22 @@
+//! Proof that the tests are the right ones.
+//!
+//! [`review`] holds tests to their annotations, and [`plan`] turns proof obligations into the fewest tests.
+//!
+//! Each file is first reduced to an `outline` that is the same for every language. `annotation` reads its comments,
+//! and `reach` follows its names into helpers. The rules see only those three.
+
+mod annotation;
+mod lane;
+mod library;
+mod outline;
+mod output;
+pub mod plan;
+mod reach;
+pub mod review;
+mod surroundings;
+mod text;
+
+pub use lane::Lane;
+pub use plan::PlanArgs;
+pub use review::ReviewArgs;
+pub use surroundings::{StepFacts, StepLookup, Surroundings};

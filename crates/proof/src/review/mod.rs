@@ -1,0 +1,116 @@
+//! `greenroom review`: holds tests to their annotations, and finds those that cannot prove anything.
+
+mod blame;
+mod files;
+mod finding;
+mod report;
+mod rules;
+mod sarif;
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use greenroom_core::{Diagnostic, Source, Verdict};
+use rayon::prelude::*;
+
+use self::files::TestFile;
+pub(crate) use self::finding::{Finding, Rule, Standing};
+pub(crate) use self::rules::{Claim, Reviewed, Test};
+use crate::Surroundings;
+use crate::library::{LARGEST_FILE, Library};
+use crate::outline::{Language, Outline};
+use crate::output::{refuse, say};
+
+#[derive(Debug, Default, Args)]
+pub struct ReviewArgs {
+    /// Test files, and folders to look for them in [default: the whole project]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+
+    /// As {tests, findings, undecided, waived}
+    #[arg(long)]
+    pub json: bool,
+
+    /// As SARIF 2.1.0, for code scanning
+    #[arg(long, conflicts_with = "json")]
+    pub sarif: bool,
+}
+
+pub fn run(args: ReviewArgs, surroundings: &Surroundings) -> Verdict {
+    let root = match surroundings.real_root() {
+        Ok(root) => root,
+        Err(error) => return refuse(&[error]),
+    };
+    let (review, errors) = read(&root, &args.paths, surroundings);
+    say(&match args {
+        ReviewArgs { json: true, .. } => report::json(&review),
+        ReviewArgs { sarif: true, .. } => sarif::log(&review),
+        _ => report::text(&review),
+    });
+    if !errors.is_empty() {
+        refuse(&errors)
+    } else if review.with(Standing::Open).next().is_some() {
+        Verdict::Failed
+    } else if review.files.iter().all(|file| file.tests.is_empty()) {
+        Verdict::NothingRan
+    } else {
+        Verdict::Passed
+    }
+}
+
+/// The files that hold tests, by path.
+pub(crate) struct Review {
+    pub files: Vec<Reviewed>,
+}
+
+impl Review {
+    fn with(&self, standing: Standing) -> impl Iterator<Item = &Finding> {
+        let findings = self.files.iter().flat_map(|file| &file.findings);
+        findings.filter(move |it| it.standing == standing)
+    }
+}
+
+/// Reviews what can be read under `paths`, or else under the root, and says what could not be.
+pub(crate) fn read(
+    root: &Path,
+    paths: &[PathBuf],
+    surroundings: &Surroundings,
+) -> (Review, Vec<Diagnostic>) {
+    let (files, mut errors) = files::find(root, paths);
+    let library = Library::new(root);
+    let (features, code): (Vec<_>, Vec<_>) = files
+        .iter()
+        .partition(|it| it.language == Language::Gherkin);
+
+    let review_code = |file: &&TestFile| {
+        let outline = Outline::of_code(&file.path, &source(file)?, file.language);
+        Ok(rules::apply(&outline, None, &library))
+    };
+    // The runner's steps cannot leave this thread, so features are read here.
+    let review_feature = |file: &&TestFile| {
+        let outline = Outline::of_feature(&file.path, source(file)?, &surroundings.step)?;
+        let lane = surroundings.lanes.get(Path::new(&file.shown)).copied();
+        Ok(rules::apply(&outline, lane, &library))
+    };
+    let mut results: Vec<Result<_, Vec<Diagnostic>>> = code.par_iter().map(review_code).collect();
+    results.extend(features.iter().map(review_feature));
+
+    let mut files = Vec::new();
+    for result in results {
+        match result {
+            Ok(file) if file.tests.is_empty() && file.findings.is_empty() => {}
+            Ok(file) => files.push(file),
+            Err(more) => errors.extend(more),
+        }
+    }
+    files.sort_by(|a, b| a.path.cmp(&b.path));
+    (Review { files }, errors)
+}
+
+fn source(file: &TestFile) -> Result<Source, Diagnostic> {
+    if file.path.metadata().is_ok_and(|it| it.len() > LARGEST_FILE) {
+        let message = format!("{} is larger than {} MB", file.shown, LARGEST_FILE >> 20);
+        return Err(Diagnostic::new(message).note("if it is generated, list it in a .ignore file"));
+    }
+    Source::read(&file.path, &file.shown)
+}
