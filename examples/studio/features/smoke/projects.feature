@@ -1,17 +1,18 @@
 Feature: Finding a project
   Smoke scenarios share the sample projects, so they read them and change nothing.
+  Other suites add projects meanwhile, so none of these counts the list.
 
   Background:
     Given I open "/projects"
 
   Scenario: Archived projects are listed only on request
-    Then I should see 3 listitem elements in the "Projects" list
+    Then I should see the "Spring launch" link
     And I should not see the "Winter fair" link
     When I check the "Show archived" checkbox
     Then the listitem containing "Winter fair" should contain "Archived"
 
   Scenario: Projects can be sorted by age
-    Then the first listitem in the "Projects" list should contain "Spring launch"
+    Then the first listitem in the "Projects" list should not contain "Team handbook"
     When I select "Oldest first" from the "Sort" field
     Then the first listitem in the "Projects" list should contain "Team handbook"
 
