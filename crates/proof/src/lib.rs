@@ -19,4 +19,4 @@ mod text;
 pub use lane::Lane;
 pub use plan::PlanArgs;
 pub use review::ReviewArgs;
-pub use surroundings::{StepFacts, StepLookup, Surroundings};
+pub use surroundings::{Check, Post, StepFacts, StepLookup, Surroundings};

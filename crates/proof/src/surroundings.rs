@@ -1,45 +1,79 @@
 //! What the runner knows of a project, and this crate cannot find out.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
 use greenroom_core::Diagnostic;
+use greenroom_core::redact::Secrets;
+use greenroom_gherkin::PickleStep;
 
 use crate::Lane;
 
-/// Says what a Gherkin step does, given its text with no keyword. `None` means that the step is unknown.
-pub type StepLookup = Box<dyn Fn(&str) -> Option<StepFacts>>;
+/// Says what a Gherkin step does. `None` means that the step is not Greenroom's, and is judged by its keyword.
+pub type StepLookup = Box<dyn Fn(&PickleStep) -> Option<StepFacts> + Sync>;
 
-/// The default is a project with no config, in the current folder.
 pub struct Surroundings {
     pub root: PathBuf,
-    /// The lane of each feature file's suite, by the file's path from `root`.
+    /// The lane of each feature file's suite, by the file's real path.
     pub lanes: HashMap<PathBuf, Lane>,
-    /// A step that it does not know is judged by its keyword and its wording.
+    /// From `root`: where a new feature would join a suite of each lane.
+    pub folders: BTreeMap<Lane, PathBuf>,
+    /// Whether a config says how to reach the running app.
+    pub has_stack: bool,
+    pub secrets: Secrets,
     pub step: StepLookup,
 }
 
-/// What a step does, itself or through the steps that define it.
-#[derive(Debug, Default, Clone)]
+/// What a step does, itself or through the steps that define it. Placeholders are left as they are written.
+#[derive(Default)]
 pub struct StepFacts {
-    pub asserts: bool,
-    pub stubs_api: bool,
-    pub creates_data: bool,
+    pub check: Check,
+    /// The requests that it answers in the server's place.
+    pub stubs: Vec<String>,
+    pub posts: Vec<Post>,
     /// The CSS selectors that it uses.
     pub selectors: Vec<String>,
 }
 
-impl Default for Surroundings {
-    fn default() -> Self {
-        Self {
-            root: ".".into(),
-            lanes: HashMap::new(),
-            step: Box::new(|_| None),
-        }
-    }
+/// What a step checks. Of several steps, the greatest counts.
+#[derive(Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Check {
+    #[default]
+    None,
+    /// Something that cannot fail.
+    Constant,
+    /// Only that its request or command succeeds.
+    Success,
+    /// What it does cannot be read.
+    Unknown,
+    /// The status that its request gets.
+    Status,
+    /// What the step itself says.
+    Stated,
+    /// What a definition or a dialogue says.
+    Elsewhere,
+}
+
+/// A request that may make a record.
+pub struct Post {
+    pub address: String,
+    /// The keys of its body or form that hold text.
+    pub fields: Vec<(String, String)>,
 }
 
 impl Surroundings {
+    /// A project with no config, in the current folder.
+    pub fn new(step: StepLookup) -> Self {
+        Self {
+            root: ".".into(),
+            lanes: HashMap::new(),
+            folders: BTreeMap::new(),
+            has_stack: false,
+            secrets: Secrets::default(),
+            step,
+        }
+    }
+
     /// Without links, as the paths of resolved imports are.
     pub(crate) fn real_root(&self) -> Result<PathBuf, Diagnostic> {
         self.root.canonicalize().map_err(|error| {

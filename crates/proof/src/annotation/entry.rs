@@ -161,9 +161,11 @@ fn known(text: &str) -> Option<(Key, usize)> {
 fn keyed(text: &str) -> Vec<&str> {
     let mut parts = Vec::new();
     let mut start = 0;
+    // These often quote an error, as in `500 | Error: no stock`.
+    let is_prose = matches!(known(text), Some((Key::Failure | Key::Setup, _)));
     for separator in SHARED_LINE.find_iter(text) {
         let next = text[separator.end()..].trim_start();
-        if known(next).is_some() || UNKNOWN.is_match(next) {
+        if known(next).is_some() || (!is_prose || next.starts_with('@')) && UNKNOWN.is_match(next) {
             parts.push(text[start..separator.start()].trim());
             start = separator.end();
         }
@@ -205,12 +207,8 @@ impl Entry {
 
     /// Whether it says nothing, or is still the template's `[placeholder]`.
     pub(crate) fn is_blank(&self) -> bool {
-        pattern!(
-            BLANK,
-            r#"^["`]?(?:(?i:todo|tbd)|\.\.\.|…|\[[^\[\]]*\])?["`]?$"#
-        );
         // `@dependency: [OrderStore]` is how the template writes a list.
-        self.parts.is_empty() || !self.key.is_context() && BLANK.is_match(&self.value())
+        self.parts.is_empty() || !self.key.is_context() && is_placeholder(&self.value())
     }
 
     /// The bullets of a list, or what stands between semicolons.
@@ -230,6 +228,15 @@ impl Entry {
         let (span, last) = self.parts.last()?;
         Some((span, stages(last).pop()?))
     }
+}
+
+/// Nothing, `TBD`, or the template's `[placeholder]`.
+pub(crate) fn is_placeholder(value: &str) -> bool {
+    pattern!(
+        BLANK,
+        r#"^["`]?(?:(?i:todo|tbd)|\.\.\.|…|\[[^\[\]]*\])?["`]?$"#
+    );
+    BLANK.is_match(value)
 }
 
 /// A behavior's trigger, process and observable result.

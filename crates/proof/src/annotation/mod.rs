@@ -4,7 +4,7 @@ mod entry;
 mod paragraph;
 
 use self::entry::Line;
-pub(crate) use self::entry::{Entry, Key, stages};
+pub(crate) use self::entry::{Entry, Key, is_placeholder, stages};
 use self::paragraph::Paragraph;
 use crate::outline::{Outline, Span};
 use crate::text::pattern;

@@ -33,15 +33,18 @@ impl Outline {
         outline.describe(FILE, &feature.heading, &feature.tags);
         outline.children(&feature.children, outline.source.text.len(), &mut spans);
 
-        let mut seen = HashSet::new();
-        for pickle in compile(&document, &mut ids) {
-            for step in pickle
-                .steps
-                .iter()
-                .filter(|it| seen.insert((it.line, it.text.clone())))
-            {
+        // A background's steps come again with each scenario.
+        let (mut seen, pickles) = (HashSet::new(), compile(&document, &mut ids));
+        for pickle in &pickles {
+            for step in pickle.steps.iter().filter(|it| {
+                seen.insert((
+                    it.line,
+                    &it.text,
+                    it.doc_string.as_ref().map(|it| &it.content),
+                ))
+            }) {
                 let span = &spans[&step.line];
-                let facts = steps::facts(step, span, lookup, &outline);
+                let facts = steps::facts(step, lookup);
                 outline
                     .facts
                     .extend(facts.into_iter().map(|fact| (span.clone(), fact)));

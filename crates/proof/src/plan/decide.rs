@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::written::{Need, Obligation, PlanFile};
 use crate::Lane;
-use crate::annotation::stages;
+use crate::annotation::{is_placeholder, stages};
 use crate::review::{Claim, Review, Rule, Test};
 use crate::text::{folded, listed, mentions};
 
@@ -114,6 +114,12 @@ fn place<'a>(obligation: &'a Obligation, plan: &PlanFile, existing: &Existing) -
             .reasons
             .push("nothing is known to run the services: set `environment`".into());
     }
+    if decision.status == Status::Uncovered && plan.targets[&lane].lacks_suite {
+        let advice = format!(
+            "no suite in greenroom.toml has this lane yet: add one with `lane = \"{lane}\"`"
+        );
+        decision.reasons.push(advice);
+    }
     decision
 }
 
@@ -166,7 +172,7 @@ fn gaps(obligation: &Obligation) -> Vec<&'static str> {
             "a `behavior` of the form `trigger -> observable result`",
         ),
         (
-            obligation.failure.given().is_none(),
+            is_placeholder(&obligation.failure.0),
             "the `failure` that must make its test fail",
         ),
         (

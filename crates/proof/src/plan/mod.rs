@@ -1,6 +1,7 @@
 //! `greenroom plan`: from proof obligations to the fewest, cheapest tests that prove them.
 
 mod decide;
+mod frameworks;
 mod report;
 mod skeleton;
 mod written;

@@ -1,12 +1,17 @@
 //! The file of obligations.
 
 use std::collections::{BTreeMap, HashSet};
+use std::fmt;
+use std::marker::PhantomData;
 use std::path::{Component, Path, PathBuf};
 
 use greenroom_core::{Diagnostic, Source};
+use serde::de::{self, IntoDeserializer, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
+use super::frameworks;
+use crate::annotation::is_placeholder;
 use crate::text::{folded, words};
 use crate::{Lane, Surroundings};
 
@@ -24,6 +29,8 @@ pub(super) struct Target {
     pub runner: Runner,
     pub folder: PathBuf,
     pub script: Script,
+    /// Its scenarios could not run in their lane.
+    pub lacks_suite: bool,
 }
 
 #[derive(Deserialize)]
@@ -56,15 +63,15 @@ pub(super) struct Obligation {
     pub behavior: Text,
     #[serde(default)]
     pub failure: Text,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "list")]
     pub needs: Vec<Need>,
     #[serde(default)]
     pub setup: Text,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "list")]
     pub verify: Vec<Text>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "list")]
     pub boundary: Vec<Text>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "list")]
     pub real: Vec<Text>,
     #[serde(default)]
     pub property: Text,
@@ -146,24 +153,25 @@ impl PlanFile {
                 .remove(&lane)
                 .map(Spanned::into_inner)
                 .unwrap_or_default();
-            let runner = given.runner.unwrap_or(if lane == Lane::Integration {
-                Runner::Vitest
-            } else {
-                Runner::Gherkin
-            });
+            let runner = given
+                .runner
+                .unwrap_or_else(|| frameworks::runner(lane, surroundings));
             let folder = given
                 .folder
-                .unwrap_or_else(|| default_folder(lane, runner, surroundings));
+                .unwrap_or_else(|| frameworks::folder(lane, runner, surroundings));
+            let lacks_suite = runner == Runner::Gherkin
+                && surroundings.has_stack
+                && !surroundings.folders.contains_key(&lane);
             targets.insert(
                 lane,
                 Target {
                     runner,
                     folder,
                     script: written.language,
+                    lacks_suite,
                 },
             );
         }
-        let has_stack = surroundings.lanes.values().any(|it| *it == Lane::Service);
         let environment = written.environment.as_ref().and_then(Text::given);
         let stem = Path::new(&source.path)
             .file_stem()
@@ -174,7 +182,9 @@ impl PlanFile {
                 .feature
                 .map_or_else(|| folded(&stem), |it| it.into_inner().0),
             environment: environment
-                .or(has_stack.then_some("the stack in greenroom.toml"))
+                .or(surroundings
+                    .has_stack
+                    .then_some("the stack in greenroom.toml"))
                 .map(String::from),
             obligations: written.obligation,
             targets,
@@ -215,10 +225,10 @@ impl Written {
                     "this id is empty, or is another obligation's",
                     "tests are named after it; letter case and punctuation do not count",
                 );
-            } else if obligation.criterion.given().is_none() {
+            } else if is_placeholder(&obligation.criterion.0) {
                 refuse(
                     span,
-                    "this obligation's `criterion` is empty",
+                    "this obligation's `criterion` is not filled in",
                     "quote the acceptance criterion",
                 );
             }
@@ -253,16 +263,23 @@ impl Written {
     }
 }
 
-/// Scenarios go beside those of a suite of their lane.
-fn default_folder(lane: Lane, runner: Runner, surroundings: &Surroundings) -> PathBuf {
-    let peers = surroundings.lanes.iter().filter(|(_, it)| **it == lane);
-    match runner {
-        Runner::Gherkin => peers
-            .filter_map(|(file, _)| file.parent())
-            .min()
-            .unwrap_or(Path::new("features"))
-            .into(),
-        _ if lane == Lane::Integration => "tests/integration".into(),
-        _ => "tests/e2e".into(),
+/// A list of one may be written without its brackets.
+fn list<'de, D: Deserializer<'de>, T: Deserialize<'de>>(from: D) -> Result<Vec<T>, D::Error> {
+    struct List<T>(PhantomData<T>);
+    impl<'de, T: Deserialize<'de>> Visitor<'de> for List<T> {
+        type Value = Vec<T>;
+
+        fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+            out.write_str("a string, or a list of them")
+        }
+
+        fn visit_str<E: de::Error>(self, one: &str) -> Result<Vec<T>, E> {
+            T::deserialize(one.into_deserializer()).map(|one| vec![one])
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, all: A) -> Result<Vec<T>, A::Error> {
+            Vec::deserialize(de::value::SeqAccessDeserializer::new(all))
+        }
     }
+    from.deserialize_any(List(PhantomData))
 }

@@ -9,19 +9,31 @@ const REPOSITORY_VARIABLES: [&str; 3] = ["GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_
 
 const SECONDS_A_DAY: u64 = 24 * 60 * 60;
 
-/// The age in days of each of `lines`, which are in order. What is not committed is new.
+#[derive(Default, Clone)]
+pub(super) struct Age {
+    pub days: u64,
+    /// A shallow clone's history ends there, so the line may be older.
+    pub is_cut_off: bool,
+}
+
+/// The top folder of the repository that holds a path.
+pub(super) fn repository(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|above| above.join(".git").exists())
+}
+
+/// The age of each of `lines`, which are in order. What is not committed is new.
 ///
 /// `Err` says why git cannot tell.
-pub(super) fn ages(file: &Path, lines: &[usize]) -> Result<Vec<u64>, String> {
-    let folder = file.parent().unwrap_or(file);
-    if lines.is_empty() || !folder.ancestors().any(|above| above.join(".git").exists()) {
-        return Ok(vec![0; lines.len()]);
-    }
+pub(super) fn ages(file: &Path, lines: &[usize]) -> Result<Vec<Age>, String> {
+    let all_new = || Ok(vec![Age::default(); lines.len()]);
+    let Some(top) = lines.first().and_then(|_| repository(file)) else {
+        return all_new();
+    };
     let mut git = Command::new("git");
     for variable in REPOSITORY_VARIABLES {
         git.env_remove(variable);
     }
-    git.current_dir(folder)
+    git.current_dir(top)
         .env("LC_ALL", "C")
         .args(["blame", "-w", "--line-porcelain"]);
     git.args(lines.iter().map(|line| format!("-L{line},{line}")))
@@ -32,24 +44,28 @@ pub(super) fn ages(file: &Path, lines: &[usize]) -> Result<Vec<u64>, String> {
         .map_err(|error| format!("cannot run git: {error}"))?;
     let complaint = String::from_utf8_lossy(&output.stderr);
     if complaint.contains("no such path") || complaint.contains("no such ref") {
-        return Ok(vec![0; lines.len()]);
+        return all_new();
     }
     if !output.status.success() {
-        return Err(complaint
-            .lines()
-            .next()
-            .unwrap_or("git blame failed")
-            .into());
+        let first = complaint.lines().next();
+        return Err(first.unwrap_or("git blame failed").into());
     }
-    let now = SystemTime::UNIX_EPOCH
-        .elapsed()
-        .unwrap_or_default()
-        .as_secs();
-    let report = String::from_utf8_lossy(&output.stdout);
-    let times = report
-        .lines()
-        .filter_map(|line| line.strip_prefix("author-time ")?.parse().ok());
-    Ok(times
-        .map(|then| now.saturating_sub(then) / SECONDS_A_DAY)
-        .collect())
+    let is_shallow = top.join(".git/shallow").exists();
+    Ok(read(&String::from_utf8_lossy(&output.stdout), is_shallow))
+}
+
+fn read(report: &str, is_shallow: bool) -> Vec<Age> {
+    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+    let mut ages: Vec<Age> = Vec::new();
+    for line in report.lines() {
+        if let Some(Ok(then)) = line.strip_prefix("author-time ").map(str::parse) {
+            ages.push(Age {
+                days: now.as_secs().saturating_sub(then) / SECONDS_A_DAY,
+                is_cut_off: false,
+            });
+        } else if let ("boundary", Some(age)) = (line, ages.last_mut()) {
+            age.is_cut_off = is_shallow;
+        }
+    }
+    ages
 }

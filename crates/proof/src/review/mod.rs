@@ -44,7 +44,7 @@ pub fn run(args: ReviewArgs, surroundings: &Surroundings) -> Verdict {
     let (review, errors) = read(&root, &args.paths, surroundings);
     say(&match args {
         ReviewArgs { json: true, .. } => report::json(&review),
-        ReviewArgs { sarif: true, .. } => sarif::log(&review),
+        ReviewArgs { sarif: true, .. } => sarif::log(&review, &root, errors.is_empty()),
         _ => report::text(&review),
     });
     if !errors.is_empty() {
@@ -78,22 +78,18 @@ pub(crate) fn read(
 ) -> (Review, Vec<Diagnostic>) {
     let (files, mut errors) = files::find(root, paths);
     let library = Library::new(root);
-    let (features, code): (Vec<_>, Vec<_>) = files
-        .iter()
-        .partition(|it| it.language == Language::Gherkin);
-
-    let review_code = |file: &&TestFile| {
-        let outline = Outline::of_code(&file.path, &source(file)?, file.language);
-        Ok(rules::apply(&outline, None, &library))
+    let redactor = surroundings.secrets.redactor();
+    let review = |file: &TestFile| {
+        let outline = match file.language {
+            Language::Gherkin => {
+                Outline::of_feature(&file.path, source(file)?, &surroundings.step)?
+            }
+            language => Outline::of_code(&file.path, &source(file)?, language),
+        };
+        let lane = surroundings.lanes.get(&file.path).copied();
+        Ok(rules::apply(&outline, lane, &library, &redactor))
     };
-    // The runner's steps cannot leave this thread, so features are read here.
-    let review_feature = |file: &&TestFile| {
-        let outline = Outline::of_feature(&file.path, source(file)?, &surroundings.step)?;
-        let lane = surroundings.lanes.get(Path::new(&file.shown)).copied();
-        Ok(rules::apply(&outline, lane, &library))
-    };
-    let mut results: Vec<Result<_, Vec<Diagnostic>>> = code.par_iter().map(review_code).collect();
-    results.extend(features.iter().map(review_feature));
+    let results: Vec<Result<_, Vec<Diagnostic>>> = files.par_iter().map(review).collect();
 
     let mut files = Vec::new();
     for result in results {
@@ -103,7 +99,7 @@ pub(crate) fn read(
             Err(more) => errors.extend(more),
         }
     }
-    files.sort_by(|a, b| a.path.cmp(&b.path));
+    errors.iter_mut().for_each(|it| redactor.diagnostic(it));
     (Review { files }, errors)
 }
 

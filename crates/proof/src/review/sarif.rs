@@ -1,10 +1,12 @@
 //! A review as SARIF 2.1.0.
 
+use std::path::Path;
+
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::finding::RULES;
-use super::{Finding, Review, Standing};
+use super::{Finding, Review, Standing, blame};
 
 const UNSAFE_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'/')
@@ -13,7 +15,13 @@ const UNSAFE_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'_');
 
 /// Only open findings are results, since code scanning raises an alert for every result.
-pub(super) fn log(review: &Review) -> String {
+pub(super) fn log(review: &Review, root: &Path, is_complete: bool) -> String {
+    // Code scanning takes paths from the top of the repository.
+    let top = blame::repository(root).unwrap_or(root);
+    let located = |finding: &Finding, level| {
+        let file = root.join(&finding.place.path);
+        located(finding, file.strip_prefix(top).unwrap_or(&file), level)
+    };
     let rules =
         RULES.map(|(name, meaning)| json!({ "id": name, "shortDescription": { "text": meaning } }));
     let results = review.with(Standing::Open).map(|it| {
@@ -33,21 +41,17 @@ pub(super) fn log(review: &Review) -> String {
         "runs": [{
             "tool": { "driver": { "name": "greenroom", "version": env!("CARGO_PKG_VERSION"), "rules": rules } },
             "columnKind": "unicodeCodePoints",
-            "invocations": [{ "executionSuccessful": true, "toolExecutionNotifications": Value::from_iter(notifications) }],
+            "invocations": [{ "executionSuccessful": is_complete, "toolExecutionNotifications": Value::from_iter(notifications) }],
             "results": Value::from_iter(results),
         }],
     });
     format!("{log:#}")
 }
 
-fn located(finding: &Finding, level: &str) -> Value {
+fn located(finding: &Finding, file: &Path, level: &str) -> Value {
     let place = &finding.place;
     let column = |at| place.text[..at].chars().count() + 1;
-    let scheme = if place.path.starts_with('/') {
-        "file://"
-    } else {
-        ""
-    };
+    let scheme = if file.is_absolute() { "file://" } else { "" };
     let lines: Vec<_> = std::iter::once(&finding.message)
         .chain(&finding.notes)
         .cloned()
@@ -56,7 +60,7 @@ fn located(finding: &Finding, level: &str) -> Value {
         "level": level,
         "message": { "text": lines.join("\n") },
         "locations": [{ "physicalLocation": {
-            "artifactLocation": { "uri": format!("{scheme}{}", utf8_percent_encode(&place.path, UNSAFE_IN_PATH)) },
+            "artifactLocation": { "uri": format!("{scheme}{}", utf8_percent_encode(&file.to_string_lossy(), UNSAFE_IN_PATH)) },
             "region": { "startLine": place.line, "startColumn": column(place.marked.start), "endColumn": column(place.marked.end) },
         }}],
     })

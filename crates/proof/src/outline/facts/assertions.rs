@@ -21,6 +21,11 @@ pattern!(
       |assert|ok|true|false|is|eql|pass|truthy|(?:deep|strict|deepStrict)?[eE]quals?|is(?:True|Ok)
       |assert(?:True|False|Equals?|Is|IsNone|IsNotNone|In) )$"
 );
+pattern!(
+    /// What assertions are called, whichever object they are taken from.
+    ASSERTING,
+    r"^(?:ok|notOk|is|same|(?i:(?:not)?(?:deep|strict|loose)*equals?))$"
+);
 pattern!(EQUALITY, r"^(?:toBe|is|eql|assertIs|\w*[eE]quals?)$");
 pattern!(
     /// Calls that fail when what they look for does not come.
@@ -67,6 +72,10 @@ pub(super) fn read(call: &Call, outline: &Outline) -> Option<(Span, Fact)> {
         matches!(from.trim_start_matches("node:"), "assert" | "assert/strict")
     };
     let assertion = match call.path.as_slice() {
+        // `assertEqual<A, B>(true)` is checked by the compiler.
+        _ if opens_with(name, &["assert"]) && call.node.field("type_arguments").is_some() => {
+            Assertion::Real
+        }
         ["expect", "assertions" | "hasAssertions"] | [_, "plan"] => Assertion::Count,
         ["expect"] | ["expect", "soft" | "poll" | "element"] | ["chai" | "t", "expect"] => {
             let chain = chain(call.node);
@@ -84,13 +93,15 @@ pub(super) fn read(call: &Call, outline: &Outline) -> Option<(Span, Fact)> {
         | ["cy", .., "contains"]
         | [.., "expect"] => Assertion::Real,
         ["assert"] => judged(name, &call.arguments, outline).unwrap_or(Assertion::Bare),
-        [first, ..] if call.path.contains(&"assert") || is_from_assert(first) => {
+        [first, ..]
+            if call.path.contains(&"assert") || *first == "refute" || is_from_assert(first) =>
+        {
             judged(name, &call.arguments, outline).unwrap_or(Assertion::Real)
         }
         ["t" | "tt" | "st" | "test" | "tap", _] if T_METHOD.is_match(name) => {
             judged(name, &call.arguments, outline).unwrap_or(Assertion::Real)
         }
-        _ if opens_with(name, &["assert", "expect"]) => {
+        _ if is_named_like_an_assertion(call) => {
             let callee = call.node.field("function")?.span();
             let named = Assertion::Named(callee.end.checked_sub(name.len())?..callee.end);
             judged(name, &call.arguments, outline).unwrap_or(named)
@@ -99,6 +110,12 @@ pub(super) fn read(call: &Call, outline: &Outline) -> Option<(Span, Fact)> {
         _ => return None,
     };
     Some((call.node.span(), Fact::Assertion(assertion)))
+}
+
+fn is_named_like_an_assertion(call: &Call) -> bool {
+    let has_operands = || call.arguments.len() > usize::from(call.name() != "ok");
+    opens_with(call.name(), &["assert", "expect"])
+        || call.is_statement() && ASSERTING.is_match(call.name()) && has_operands()
 }
 
 fn is_implied(call: &Call, outline: &Outline) -> bool {
@@ -196,6 +213,6 @@ fn is_falsy(node: Node) -> bool {
 /// A call may give something else each time.
 fn is_same(a: Node, b: Node) -> bool {
     matches!(a.kind(), "identifier" | "member_expression" | "attribute")
-        && a.text() == b.text()
+        && a.wrapped().text() == b.wrapped().text()
         && !a.descendants().any(is_call)
 }

@@ -28,6 +28,8 @@ pub(crate) enum Fact {
         names: Vec<Span>,
         by: Option<Span>,
     },
+    /// A step makes a record with this name, whenever it runs.
+    FixedName(String),
     /// It draws inputs from fast-check or Hypothesis.
     Generator,
     /// A row of an outline, whose cells may go into its checks.

@@ -17,13 +17,6 @@ pub(super) fn missing(case: &Case) -> Vec<Draft> {
     if subject.named_lane.is_none() && !subject.annotations.is_annotated(case.block) {
         return Vec::new();
     }
-    let is_required = |key: &Key| match key {
-        Key::Failure | Key::Obligation => true,
-        _ if case.lane == Some(Lane::Unit) => false,
-        Key::Lane => case.lane.is_none(),
-        Key::Dependency => case.nearest(Key::RealDependency).is_none(),
-        _ => true,
-    };
     let keys = [
         Key::Criterion,
         Key::Behavior,
@@ -33,7 +26,7 @@ pub(super) fn missing(case: &Case) -> Vec<Draft> {
         Key::Obligation,
     ];
     let (mut drafts, mut absent) = (Vec::new(), Vec::new());
-    for key in keys.into_iter().filter(is_required) {
+    for key in keys {
         match case.nearest(key) {
             Some(entry) if entry.is_blank() => drafts.push(
                 (case.draft(
@@ -43,8 +36,9 @@ pub(super) fn missing(case: &Case) -> Vec<Draft> {
                 .at(&entry.span)
                 .note(advice(key)),
             ),
-            Some(_) => {}
-            None => absent.push(key),
+            // A test can be held to its purpose without the others.
+            None if matches!(key, Key::Failure | Key::Obligation) => absent.push(key),
+            _ => {}
         }
     }
     if !absent.is_empty() {
@@ -116,7 +110,10 @@ pub(super) fn mismatches(case: &Case) -> Vec<Draft> {
             "move it to a file of its lane",
         ),
         (
-            subject.suite_lane,
+            // A skeleton may be written before there is a suite for it.
+            subject
+                .suite_lane
+                .filter(|_| !subject.is_pending(case.block)),
             "its suite's is",
             "move it to a suite of its lane",
         ),

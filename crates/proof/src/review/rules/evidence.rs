@@ -21,6 +21,11 @@ pattern!(
     GAP,
     r"\{[^}]*\}+|<[^>]*>|\.\.\.|…|/:\w+|\*"
 );
+pattern!(
+    /// What a regex has between its plain words.
+    WILDCARD,
+    r"\\[bdswBDSW]|\.[*+]|\[[^\]]*\]|\{[^}]*\}|[()|+?*^$]"
+);
 pattern!(LIST, r"(?:\(|==)\s*\[");
 
 /// From the worst.
@@ -136,7 +141,8 @@ impl Evidence {
             .facts()
             .filter(|(.., fact)| matches!(fact, Fact::Text));
         let fragments = texts
-            .map(|(part, span, _)| plain(part.outline.text(span).trim_matches(['^', '$', ' '])));
+            .flat_map(|(part, span, _)| WILDCARD.split(part.outline.text(span)))
+            .map(|it| plain(it.trim()));
         Self {
             fragments: fragments.filter(|it| it.len() >= 4).collect(),
             code: Code::new(code),

@@ -68,24 +68,12 @@ pub(super) fn literal_names(case: &Case, drafts: &mut Vec<Draft>) {
             && REFUSAL.is_match(part.outline.text(span))
     });
     for (part, span, fact) in reach.facts().filter(|_| !is_refused) {
-        let Fact::Creation { names, by } = fact else {
-            continue;
+        let fixed = match fact {
+            Fact::FixedName(name) => Some(name.as_str()),
+            Fact::Creation { names, by } => fixed_name(case, part, names, by.as_ref()),
+            _ => None,
         };
-        let fixed: Option<Vec<_>> = names
-            .iter()
-            .map(|name| fixed_value(part.outline, name))
-            .collect();
-        let is_excused = |by: &Span| {
-            case.lane.is_none()
-                || may_make_unique(
-                    case,
-                    Part {
-                        span: by.clone(),
-                        ..part.clone()
-                    },
-                )
-        };
-        let Some(fixed) = fixed.filter(|_| !by.as_ref().is_some_and(is_excused)) else {
+        let Some(fixed) = fixed else {
             continue;
         };
         let advice = match is_gherkin {
@@ -93,7 +81,7 @@ pub(super) fn literal_names(case: &Case, drafts: &mut Vec<Draft>) {
             false => "add something unique to it, such as a random suffix",
         };
         drafts.push(
-            case.draft(Rule::LiteralName, format!("this makes a record with the fixed name {}", fixed[0]))
+            case.draft(Rule::LiteralName, format!("this makes a record with the fixed name {fixed}"))
                 .at(part.via.as_ref().unwrap_or(span))
                 .note("parallel tests and earlier runs share the data, and can leave or find the same name")
                 .note(advice),
@@ -101,10 +89,29 @@ pub(super) fn literal_names(case: &Case, drafts: &mut Vec<Draft>) {
     }
 }
 
+/// The first of a record's names, if none of them varies. `by` is the function that is given them.
+fn fixed_name<'a>(
+    case: &Case<'_, 'a>,
+    part: &Part<'a>,
+    names: &[Span],
+    by: Option<&Span>,
+) -> Option<&'a str> {
+    let values = names.iter().map(|name| fixed_value(part.outline, name));
+    let values: Vec<_> = values.collect::<Option<_>>()?;
+    let is_excused = by.is_some_and(|by| {
+        let callee = Part {
+            span: by.clone(),
+            ..part.clone()
+        };
+        case.lane.is_none() || may_make_unique(case, callee)
+    });
+    values.first().copied().filter(|_| !is_excused)
+}
+
 /// The literal that a name is, or stands for.
 fn fixed_value<'a>(outline: &'a Outline, name: &Span) -> Option<&'a str> {
     let text = outline.text(name);
-    if outline.language == Language::Gherkin || text.ends_with(['"', '\'', '`']) {
+    if text.ends_with(['"', '\'', '`']) {
         return Some(text);
     }
     match outline.visible(text, name.start).as_slice() {

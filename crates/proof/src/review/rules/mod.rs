@@ -11,6 +11,9 @@ mod waivers;
 
 use std::cell::OnceCell;
 
+use greenroom_core::Diagnostic;
+use greenroom_core::redact::Redactor;
+
 use super::{Finding, Rule, Standing};
 use crate::Lane;
 use crate::annotation::{Annotations, Entry, Key};
@@ -74,7 +77,12 @@ struct Draft {
     notes: Vec<String>,
 }
 
-pub(super) fn apply(outline: &Outline, suite_lane: Option<Lane>, library: &Library) -> Reviewed {
+pub(super) fn apply(
+    outline: &Outline,
+    suite_lane: Option<Lane>,
+    library: &Library,
+    redactor: &Redactor,
+) -> Reviewed {
     let annotations = Annotations::read(outline);
     let tests: Vec<_> = outline.tests_in(FILE).collect();
     let name = outline
@@ -110,9 +118,12 @@ pub(super) fn apply(outline: &Outline, suite_lane: Option<Lane>, library: &Libra
         path: outline.source.path.clone(),
         tests: tests
             .iter()
-            .map(|&test| subject.describe(test, &broken))
+            .map(|&test| subject.describe(test, &broken, redactor))
             .collect(),
-        findings: drafts.into_iter().map(|it| it.placed(outline)).collect(),
+        findings: drafts
+            .into_iter()
+            .map(|it| it.placed(outline, redactor))
+            .collect(),
     }
 }
 
@@ -165,7 +176,7 @@ impl<'a> Subject<'a> {
             || blocks[test].is_empty && cannot_pass()
     }
 
-    fn describe(&self, test: usize, broken: &[Vec<Rule>]) -> Test {
+    fn describe(&self, test: usize, broken: &[Vec<Rule>], redactor: &Redactor) -> Test {
         let block = &self.outline.blocks[test];
         let value = |key| self.annotations.nearest(test, key).map(Entry::value);
         let claim = value(Key::Failure).map(|failure| Claim {
@@ -183,7 +194,7 @@ impl<'a> Subject<'a> {
         });
         Test {
             line: self.outline.line_at(block.head.start),
-            name: block.name.clone(),
+            name: redactor.text(&block.name).into(),
             lane: self.lane(test),
             is_pending: self.is_pending(test),
             is_skipped: self.is_skipped(test),
@@ -254,13 +265,18 @@ impl Draft {
         (self.span.start, self.rule, &self.message)
     }
 
-    fn placed(self, outline: &Outline) -> Finding {
+    fn placed(self, outline: &Outline, redactor: &Redactor) -> Finding {
+        let place = outline.place(&self.span);
+        let mut shown = Diagnostic::new(self.message)
+            .at(place.clone())
+            .notes(self.notes);
+        redactor.diagnostic(&mut shown);
         Finding {
             rule: self.rule,
             standing: self.standing,
-            place: outline.place(&self.span),
-            message: self.message,
-            notes: self.notes,
+            place: shown.place.map_or(place, |it| *it),
+            message: shown.message,
+            notes: shown.notes,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Case, Draft, Rule, Subject};
 use crate::outline::Kind;
-use crate::review::blame;
+use crate::review::blame::{self, Age};
 
 const MOST_DAYS: u64 = 30;
 
@@ -53,10 +53,15 @@ pub(super) fn stale_skips(subject: &Subject, drafts: &mut Vec<Draft>) {
     for (number, (_, block, span)) in reasoned.into_iter().enumerate() {
         let draft = |message| Draft::new(Rule::StaleSkip, block, span, message);
         match ages.as_ref().map(|ages| ages.get(number)) {
-            Ok(Some(&days)) if days > MOST_DAYS => {
+            Ok(Some(&Age { days, .. })) if days > MOST_DAYS => {
                 drafts.push(
                     draft(format!("this skip is {days} days old"))
                         .note("make the test run again, or delete it"),
+                );
+            }
+            Ok(Some(age)) if age.is_cut_off => {
+                drafts.push(
+                    draft("the age of this skip is unknown in a shallow clone".into()).undecided(),
                 );
             }
             Ok(_) => {}
