@@ -1,7 +1,8 @@
 //! The files that tests import: found as Node and Python find them, and each read once.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use elsa::sync::FrozenMap;
 use greenroom_core::Source;
@@ -51,10 +52,15 @@ impl Module {
     }
 }
 
+/// It remembers what is not there, too.
+type Cache<Key> = FrozenMap<Key, Box<Option<Arc<Module>>>>;
+
 pub(crate) struct Library {
     root: PathBuf,
     resolver: Resolver,
-    modules: FrozenMap<PathBuf, Box<Option<Module>>>,
+    modules: Cache<PathBuf>,
+    /// By the importer's folder, whether it is Python, and what it imports.
+    resolved: Cache<(OsString, bool, String)>,
 }
 
 pub(crate) fn looks_like_support(path: &str) -> bool {
@@ -79,19 +85,27 @@ impl Library {
             root: root.into(),
             resolver,
             modules: FrozenMap::new(),
+            resolved: FrozenMap::new(),
         }
     }
 
     pub(crate) fn origin(&self, importer: &Outline, specifier: &str) -> Origin<'_> {
-        let (found, own_prefixes): (_, &[_]) = match importer.language {
-            Language::Python => (
-                self.python(&importer.file, specifier),
-                &[".", "app.", "src.", "tests."],
-            ),
-            _ => (
-                self.node(&importer.file, specifier),
-                &[".", "@/", "~", "#", "$lib", "src/"],
-            ),
+        let (file, is_python) = (&importer.file, importer.language == Language::Python);
+        let key = (
+            file.parent().unwrap_or(file).into(),
+            is_python,
+            specifier.into(),
+        );
+        let found = self.resolved.get(&key).unwrap_or_else(|| {
+            let module = match is_python {
+                true => self.python(file, specifier),
+                false => self.node(file, specifier),
+            };
+            self.resolved.insert(key, Box::new(module.cloned()))
+        });
+        let own_prefixes: &[_] = match is_python {
+            true => &[".", "app.", "src.", "tests."],
+            false => &[".", "@/", "~", "#", "$lib", "src/"],
         };
         match found {
             Some(module) => Origin::File(module),
@@ -106,13 +120,13 @@ impl Library {
     }
 
     /// The `conftest.py` files whose fixtures a test file can use.
-    pub(crate) fn conftests(&self, file: &Path) -> Vec<&Module> {
+    pub(crate) fn conftests(&self, file: &Path) -> Vec<&Arc<Module>> {
         self.folders_around(file)
             .filter_map(|folder| self.module(folder.join("conftest.py")))
             .collect()
     }
 
-    fn node(&self, importer: &Path, specifier: &str) -> Option<&Module> {
+    fn node(&self, importer: &Path, specifier: &str) -> Option<&Arc<Module>> {
         // A relative path needs no tsconfig.json, which may extend one that is not installed.
         let resolved = match specifier.starts_with('.') {
             true => self.resolver.resolve(importer.parent()?, specifier),
@@ -126,7 +140,7 @@ impl Library {
             .then(|| self.module(file.clone()))?
     }
 
-    fn python(&self, importer: &Path, dotted: &str) -> Option<&Module> {
+    fn python(&self, importer: &Path, dotted: &str) -> Option<&Arc<Module>> {
         let name = dotted.trim_start_matches('.');
         let within = |folder: &Path| {
             let path = folder.join(name.replace('.', "/"));
@@ -151,10 +165,10 @@ impl Library {
         })
     }
 
-    fn module(&self, file: PathBuf) -> Option<&Module> {
+    fn module(&self, file: PathBuf) -> Option<&Arc<Module>> {
         let read = || {
             self.modules
-                .insert(file.clone(), Box::new(self.read(&file)))
+                .insert(file.clone(), Box::new(self.read(&file).map(Arc::new)))
         };
         self.modules.get(&file).unwrap_or_else(read).as_ref()
     }

@@ -165,11 +165,11 @@ impl<'a> Explorer<'a> {
     fn look_up(&self, used: &Use, outline: &'a Outline) -> (Found<'a>, Option<Beyond<'a>>) {
         let name = outline.text(&used.span);
         let owner = used.receiver.as_ref().map_or(name, |it| outline.text(it));
-        let local = outline.visible(owner, used.span.start);
+        let local = outline.names.visible(owner, used.span.start);
         let is_parameter = local.iter().any(|it| it.meaning == Meaning::Parameter);
         let mut found: Found = Vec::new();
         if used.receiver.is_none() {
-            found.extend(local.iter().map(|it| (outline, *it)));
+            found.extend(local.iter().map(|it| (outline, it)));
             if local.iter().any(|it| !it.span.is_empty() && !is_parameter) {
                 return (found, None);
             }
@@ -195,12 +195,12 @@ impl<'a> Explorer<'a> {
         let takes_functions = import.is_some() || local.is_empty() && used.receiver.is_none();
         let before = found.len();
         for &outline in self.nearby() {
-            let is_top =
-                |it: &Definition| takes_functions && it.scope.len() == outline.source.text.len();
-            let named = outline
-                .named(name)
-                .iter()
-                .filter(|it| it.meaning == Meaning::Member || is_top(it));
+            let functions = if takes_functions {
+                outline.names.top(name)
+            } else {
+                &[]
+            };
+            let named = outline.names.members(name).iter().chain(functions);
             found.extend(named.map(|it| (outline, it)));
         }
         let is_handed_in = match used.receiver {
@@ -246,13 +246,12 @@ impl<'a> Explorer<'a> {
                 let Some(outline) = module.outline() else {
                     continue;
                 };
-                let is_top = |it: &&Definition| it.scope.len() == outline.source.text.len();
-                let found: Found = outline
-                    .named(name)
-                    .iter()
-                    .filter(is_top)
-                    .map(|it| (outline, it))
-                    .collect();
+                let named = match outline.names.top(name) {
+                    // As `exports.name = () => {}` defines it.
+                    [] => outline.names.members(name),
+                    top => top,
+                };
+                let found: Found = named.iter().map(|it| (outline, it)).collect();
                 if !found.is_empty() {
                     return found;
                 }

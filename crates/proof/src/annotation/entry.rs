@@ -1,5 +1,9 @@
 //! The `Key: value` lines in one comment, read as people write them.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use crate::outline::Span;
 use crate::text::{pattern, split};
 
@@ -50,36 +54,37 @@ impl Key {
     }
 }
 
-/// In the order of the groups of [`KNOWN`].
-const KEYS: [Key; 12] = [
-    Key::Criterion,
-    Key::Behavior,
-    Key::Lane,
-    Key::Dependency,
-    Key::RealDependency,
-    Key::Failure,
-    Key::Obligation,
-    Key::Items,
-    Key::Property,
-    Key::FastCheck,
-    Key::Setup,
-    Key::Mock,
+/// How each key is written. Those that are also ordinary words need their capital.
+const SPELLINGS: [(Key, &str); 12] = [
+    (Key::Criterion, r"AC(?:[- ]?[0-9][\w.,/-]*|-[\w.,/-]+)?"),
+    (Key::Behavior, "Behaviou?r|振る舞い"),
+    (Key::Lane, "(?i)@lane"),
+    (Key::Dependency, "(?i)@dependenc(?:y|ies)"),
+    (Key::RealDependency, "(?i)@real[-_ ]?dependenc(?:y|ies)"),
+    (Key::Failure, "(?i)primary failure modes?|主要な故障モード"),
+    (Key::Obligation, "(?i)proof obligations?|証明義務"),
+    (
+        Key::Items,
+        "(?i)verification (?:items?|points?)(?: /[^:]*)?",
+    ),
+    (Key::Property, "Property"),
+    (Key::FastCheck, "fast-check"),
+    (Key::Setup, "Set-?up"),
+    (Key::Mock, "Mock(?:s|ed| [bB]oundary)?"),
 ];
 
-pattern!(
-    /// The keys that are also ordinary words need their capital.
-    KNOWN,
-    r"(?x)^(?:\*\*)?(?:
-        (AC(?:[-\ ]?[0-9][\w.,/-]*|-[\w.,/-]+)?) | (Behaviou?r|振る舞い) | (?i:(@lane) | (@dependenc(?:y|ies))
-      | (@real[-_\ ]?dependenc(?:y|ies)) | (primary\ failure\ modes?|主要な故障モード) | (proof\ obligations?|証明義務)
-      | (verification\ (?:items?|points?)(?:\ /[^:]*)?)) | (Property) | (fast-check) | (Set-?up) | (Mock(?:s|ed|\ [bB]oundary)?)
-    ) (?:\s*\([^)]*\))* (?:\*\*)? \s* [:：] (?:\*\*)?"
-);
-pattern!(
-    /// JSDoc's own tags have no colon.
-    BARE_TAG,
-    r"^@(?:(lane)|(dependency)|(real-dependency))\s"
-);
+/// Each key up to where its value starts. It may be bold, or have a remark in brackets.
+static KNOWN: LazyLock<[(Key, Regex); 12]> = LazyLock::new(|| {
+    SPELLINGS.map(|(key, spelling)| {
+        // JSDoc's own tags have no colon.
+        let bare = if spelling.contains('@') { r"|\s" } else { "" };
+        let regex = format!(
+            r"^(?:\*\*)?(?:{spelling})(?:(?:\s*\([^)]*\))*(?:\*\*)?\s*[:：](?:\*\*)?{bare})"
+        );
+        (key, Regex::new(&regex).expect("a valid regex"))
+    })
+});
+
 pattern!(
     UNKNOWN,
     r"^(?:@[\w-]+|\p{Lu}[\w-]*(?:[ /]+[\w-]+){0,3}(?:\s*\([^)]*\))?\s*[:：](?:\s|$))"
@@ -148,13 +153,9 @@ pub(super) fn entries(lines: &[Line]) -> Vec<Entry> {
 
 /// The key that a text opens with, and where its value starts.
 fn known(text: &str) -> Option<(Key, usize)> {
-    let (regex, keys) = match KNOWN.is_match(text) {
-        true => (&KNOWN, &KEYS[..]),
-        false => (&BARE_TAG, &KEYS[2..]),
-    };
-    let found = regex.captures(text)?;
-    let key = keys[found.iter().skip(1).position(|it| it.is_some())?];
-    Some((key, found.get(0)?.end()))
+    KNOWN
+        .iter()
+        .find_map(|(key, regex)| Some((*key, regex.find(text)?.end())))
 }
 
 /// Cuts a line before each later key on it.
@@ -162,10 +163,11 @@ fn keyed(text: &str) -> Vec<&str> {
     let mut parts = Vec::new();
     let mut start = 0;
     // These often quote an error, as in `500 | Error: no stock`.
-    let is_prose = matches!(known(text), Some((Key::Failure | Key::Setup, _)));
+    let is_prose = || matches!(known(text), Some((Key::Failure | Key::Setup, _)));
     for separator in SHARED_LINE.find_iter(text) {
         let next = text[separator.end()..].trim_start();
-        if known(next).is_some() || (!is_prose || next.starts_with('@')) && UNKNOWN.is_match(next) {
+        if known(next).is_some() || (!is_prose() || next.starts_with('@')) && UNKNOWN.is_match(next)
+        {
             parts.push(text[start..separator.start()].trim());
             start = separator.end();
         }

@@ -4,6 +4,7 @@ mod call;
 mod facts;
 mod feature;
 mod javascript;
+mod names;
 mod python;
 mod steps;
 mod syntax;
@@ -14,6 +15,7 @@ use std::path::{Path, PathBuf};
 use greenroom_core::{Place, Source};
 
 pub(crate) use self::facts::{Assertion, Fact, Target};
+pub(crate) use self::names::{Definition, Meaning, Names};
 use self::syntax::Tree;
 
 /// Bytes of the file.
@@ -44,7 +46,7 @@ impl Language {
     }
 }
 
-/// Every list is in the order of the file, except `definitions`, which is by name.
+/// Every list is in the order of the file.
 pub(crate) struct Outline {
     pub file: PathBuf,
     pub source: Source,
@@ -53,7 +55,7 @@ pub(crate) struct Outline {
     pub comments: Vec<Comment>,
     pub facts: Vec<(Span, Fact)>,
     pub uses: Vec<Use>,
-    pub definitions: Vec<Definition>,
+    pub names: Names,
     pub imports: Vec<Import>,
     /// The outermost functions that are no block. They run only if something names them.
     pub functions: Vec<Span>,
@@ -105,25 +107,6 @@ pub(crate) struct Use {
     pub receiver: Option<Span>,
 }
 
-pub(crate) struct Definition {
-    pub name: String,
-    pub meaning: Meaning,
-    pub span: Span,
-    /// Where the name is visible.
-    pub scope: Span,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Meaning {
-    Function,
-    /// A method or a fixture, which is found by its name alone.
-    Member,
-    /// A string or number that is never assigned again.
-    Literal,
-    Value,
-    Parameter,
-}
-
 pub(crate) struct Import {
     /// Its name in this file, or `*` for all that the other module has.
     pub local: String,
@@ -157,7 +140,7 @@ impl Outline {
             comments: Vec::new(),
             facts: Vec::new(),
             uses: Vec::new(),
-            definitions: Vec::new(),
+            names: Names::default(),
             imports: Vec::new(),
             functions: Vec::new(),
             unreadable: Vec::new(),
@@ -186,7 +169,7 @@ impl Outline {
         self.facts.sort_by_key(|(span, _)| span.start);
         self.uses.sort_by_key(|it| it.span.start);
         self.comments.sort_by_key(|it| it.span.start);
-        self.definitions.sort_by(|a, b| a.name.cmp(&b.name));
+        self.names.sort();
         self
     }
 
@@ -205,12 +188,7 @@ impl Outline {
         if is_code && !self.is_in_function(span.start) {
             self.functions.push(span.clone());
         }
-        self.definitions.push(Definition {
-            name: name.into(),
-            meaning,
-            span,
-            scope,
-        });
+        self.names.define(name, meaning, span, scope);
     }
 
     fn import(&mut self, local: &str, from: &str, name: Option<&str>) {
@@ -283,20 +261,6 @@ impl Outline {
             from = comment.span.end.clamp(from, span.end);
         }
         code + &self.source.text[from..span.end]
-    }
-
-    pub(crate) fn named(&self, name: &str) -> &[Definition] {
-        let from = self.definitions.partition_point(|it| *it.name < *name);
-        let length = self.definitions[from..].partition_point(|it| it.name == name);
-        &self.definitions[from..from + length]
-    }
-
-    /// What a name means at a byte: its definitions in the narrowest scope that has any.
-    pub(crate) fn visible(&self, name: &str, at: usize) -> Vec<&Definition> {
-        let all = self.named(name).iter();
-        let all = all.filter(|it| it.meaning != Meaning::Member && it.scope.contains(&at));
-        let narrowest = all.clone().map(|it| it.scope.len()).min();
-        all.filter(|it| Some(it.scope.len()) == narrowest).collect()
     }
 
     pub(crate) fn imported(&self, local: &str) -> Option<&Import> {

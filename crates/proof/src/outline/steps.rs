@@ -2,7 +2,7 @@
 
 use greenroom_gherkin::{PickleStep, StepType};
 
-use super::facts::{is_name_key, is_no_creation, private_part};
+use super::facts::{is_name_key, is_parent_key, is_shared, private_part};
 use super::{Assertion, Fact};
 use crate::surroundings::{Check, Post, StepFacts, StepLookup};
 use crate::text::pattern;
@@ -54,10 +54,12 @@ fn assertion(step: &PickleStep, check: Check) -> Option<Assertion> {
     })
 }
 
-/// One name with a placeholder in it is enough to tell the record from others.
+/// A placeholder in one name, or in its parent's id, is enough to tell a record from others.
 fn fixed_name(post: &Post) -> Option<Fact> {
-    let mut names = post.fields.iter().filter(|(key, _)| is_name_key(key));
-    let is_fixed = names.clone().all(|(_, name)| !name.contains("{{"));
-    let (_, name) = names.next()?;
-    (is_fixed && !is_no_creation(&post.address)).then(|| Fact::FixedName(format!("\"{name}\"")))
+    let varies = |(key, value): &(String, String)| {
+        value.contains("{{") && (is_name_key(key) || is_parent_key(key))
+    };
+    let (_, name) = post.fields.iter().find(|(key, _)| is_name_key(key))?;
+    let is_fixed = is_shared(&post.address) && !post.fields.iter().any(varies);
+    is_fixed.then(|| Fact::FixedName(format!("\"{name}\"")))
 }

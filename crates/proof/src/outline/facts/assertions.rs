@@ -76,7 +76,7 @@ pub(super) fn read(call: &Call, outline: &Outline) -> Option<(Span, Fact)> {
         _ if opens_with(name, &["assert"]) && call.node.field("type_arguments").is_some() => {
             Assertion::Real
         }
-        ["expect", "assertions" | "hasAssertions"] | [_, "plan"] => Assertion::Count,
+        ["expect", "assertions" | "hasAssertions"] | [_, "plan"] | ["tspl"] => Assertion::Count,
         ["expect"] | ["expect", "soft" | "poll" | "element"] | ["chai" | "t", "expect"] => {
             let chain = chain(call.node);
             return Some((
@@ -191,14 +191,10 @@ fn judged(matcher: &str, operands: &[Node], outline: &Outline) -> Option<Asserti
     (!always_fails && operands.iter().all(is_fixed)).then_some(Assertion::Constant)
 }
 
-/// `const total = 3`, in the function that uses it. Its definitions are the latest that have been read.
+/// `const total = 3`, in the function that uses it.
 fn is_local_constant(name: Node, outline: &Outline) -> bool {
-    let scope = name.scope().span();
-    let latest = outline.definitions.iter().rev();
-    let mut local = latest.take_while(|it| it.scope.start >= scope.start && scope.start > 0);
-    name.kind() == "identifier"
-        && (local.find(|it| it.name == name.text()))
-            .is_some_and(|it| it.meaning == Meaning::Literal)
+    let local = || outline.names.latest_in(&name.scope().span(), name.text());
+    name.kind() == "identifier" && local().is_some_and(|it| it.meaning == Meaning::Literal)
 }
 
 fn value(literal: Node<'_>) -> &str {

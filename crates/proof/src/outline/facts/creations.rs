@@ -14,6 +14,11 @@ pattern!(
     r"(?i)log_?-?in|sign_?-?in|session|token|/auth(?:enticate)?/?$|password|search|query|graphql|verify|validate|preview"
 );
 pattern!(
+    /// A part of the path is filled in, as in `/projects/${id}/pages`.
+    UNDER_A_PARENT,
+    r#"\w/(?:\$?\{|%7B|["']\s*\+)"#
+);
+pattern!(
     /// What a `create…` function makes that is no record.
     MACHINERY,
     r"(?x)^(?: app|client|server|context|element|hash|hmac|engine|token|session|stream|url|logger|connection|pool|mock
@@ -30,8 +35,14 @@ pub(in crate::outline) fn is_name_key(key: &str) -> bool {
     words(key).last().is_some_and(is_name)
 }
 
-pub(in crate::outline) fn is_no_creation(address: &str) -> bool {
-    NO_CREATION.is_match(address)
+/// Whether a name that is posted there can meet another test's.
+pub(in crate::outline) fn is_shared(address: &str) -> bool {
+    !NO_CREATION.is_match(address) && !UNDER_A_PARENT.is_match(address)
+}
+
+/// Whether it names the record that the new one belongs to.
+pub(in crate::outline) fn is_parent_key(key: &str) -> bool {
+    matches!(words(key).as_slice(), [_, .., last] if last == "id")
 }
 
 pub(super) fn read(call: &Call) -> Option<Fact> {
@@ -45,16 +56,21 @@ pub(super) fn read(call: &Call) -> Option<Fact> {
             .last()
             .is_some_and(|noun| !MACHINERY.is_match(noun));
     let first = *call.arguments.first().filter(|_| is_post || is_factory)?;
-    if is_post && is_no_creation(first.text()) {
+    if is_post && !is_shared(first.text()) {
         return None;
     }
     // supertest sends the body further down the chain.
     let whole = if is_post { chain(call.node) } else { call.node };
-    let pairs = whole
-        .descendants()
-        .take(MOST_NODES)
-        .filter_map(key_and_value);
+    let nodes = whole.descendants().take(MOST_NODES);
+    let pairs: Vec<_> = nodes.filter_map(key_and_value).collect();
+    if pairs
+        .iter()
+        .any(|(key, value)| is_parent_key(key) && !value.is_constant())
+    {
+        return None;
+    }
     let mut names: Vec<_> = pairs
+        .into_iter()
         .filter(|(key, _)| is_name_key(key))
         .map(|(_, value)| value)
         .collect();

@@ -5,8 +5,7 @@ mod creations;
 mod doubles;
 mod selectors;
 
-pub(super) use self::creations::is_name_key;
-pub(super) use self::creations::is_no_creation;
+pub(super) use self::creations::{is_name_key, is_parent_key, is_shared};
 pub(super) use self::selectors::private_part;
 use super::call::Call;
 use super::syntax::Node;

@@ -110,13 +110,15 @@ fn kind(call: &Call, outline: &Outline) -> Option<Kind> {
 
 /// `const signedIn = test.extend(…)`
 fn is_extended_test(name: &str, outline: &Outline) -> bool {
-    let top = outline.definitions.iter().take(64);
-    top.filter(|it| it.name == name && it.meaning == Meaning::Value)
-        .any(|it| {
-            ["test.extend", "it.extend", "base.extend"]
-                .iter()
-                .any(|call| outline.text(&it.span).starts_with(call))
-        })
+    (outline
+        .names
+        .early(name)
+        .filter(|it| it.meaning == Meaning::Value))
+    .any(|it| {
+        ["test.extend", "it.extend", "base.extend"]
+            .iter()
+            .any(|call| outline.text(&it.span).starts_with(call))
+    })
 }
 
 fn declare(call: &Call, kind: Kind, body: Option<Node>, outline: &mut Outline) {

@@ -37,8 +37,10 @@ fn function(node: Node, outline: &mut Outline) {
 
 fn assignment(node: Node, outline: &mut Outline) -> Option<()> {
     let (left, right) = (node.field("left")?, node.field("right")?);
-    // Only by convention does a name keep its value.
-    let is_fixed = right.is_literal() && !left.text().contains(char::is_lowercase);
+    // Only by convention does a name keep its value, and only a module's.
+    let is_fixed = right.is_literal()
+        && !node.scope().is_function()
+        && !left.text().contains(char::is_lowercase);
     let meaning = if is_fixed {
         Meaning::Literal
     } else {

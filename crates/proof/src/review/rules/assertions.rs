@@ -97,7 +97,8 @@ pub(super) fn check(case: &Case, drafts: &mut Vec<Draft>) {
 
 fn may_assert<'a>(case: &Case<'_, 'a>, exit: &Exit<'a>) -> bool {
     // Playwright's `check()` ticks a box, and an `expect()` that comes this far has no matcher.
-    let is_named_so = !matches!(exit.name, "check" | "expect") && opens_with(exit.name, CHECKING_VERBS);
+    let is_named_so =
+        !matches!(exit.name, "check" | "expect") && opens_with(exit.name, CHECKING_VERBS);
     match exit.to {
         Beyond::Helper => true,
         Beyond::Unknown => is_named_so,

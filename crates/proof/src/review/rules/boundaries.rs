@@ -258,7 +258,8 @@ fn patched(dotted: &str, importer: &Outline, library: &Library) -> (String, bool
             }
             None => {
                 let is_value = outline
-                    .visible(first, 0)
+                    .names
+                    .top(first)
                     .iter()
                     .any(|it| it.meaning != Meaning::Function);
                 (

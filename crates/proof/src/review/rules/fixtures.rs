@@ -114,7 +114,7 @@ fn fixed_value<'a>(outline: &'a Outline, name: &Span) -> Option<&'a str> {
     if text.ends_with(['"', '\'', '`']) {
         return Some(text);
     }
-    match outline.visible(text, name.start).as_slice() {
+    match outline.names.visible(text, name.start) {
         [only] if only.meaning == Meaning::Literal => Some(outline.text(&only.span)),
         _ => None,
     }
