@@ -7,6 +7,9 @@ use greenroom_core::Diagnostic;
 use greenroom_core::diagnostic::inert;
 use serde::{Deserialize, Serialize};
 
+use crate::play::digest;
+use crate::script::normalised;
+
 /// A position in the log. The default is its start.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Mark {
@@ -34,8 +37,23 @@ pub struct Call {
     pub delivery: Delivery,
     /// Whether it finished its dialogue.
     pub ended: bool,
+    /// Whether its turn was scripted to fail, or to be cut short.
+    pub failed: bool,
     /// A miss, a violation or a blown fuse.
     pub error: Option<Diagnostic>,
+    /// Of a call that went wrong: the user's messages, the latest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub said: Vec<Said>,
+}
+
+/// A digest of a message, by which its sender can be found without keeping its text.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Said(u64);
+
+impl Said {
+    pub fn of(text: &str) -> Self {
+        Self(digest(&normalised(text)))
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -77,7 +95,9 @@ impl Call {
             answered: String::new(),
             delivery: Delivery::Sending,
             ended: false,
+            failed: false,
             error: None,
+            said: Vec::new(),
         }
     }
 

@@ -21,8 +21,9 @@ mod script;
 mod server;
 mod wire;
 
-pub use call::{Call, Delivery, Mark, Protocol};
+pub use call::{Call, Delivery, Mark, Protocol, Said};
 pub use config::Config;
 pub use control::Control;
+pub use fuse::real_keys;
 pub use mock::{Mock, Settings};
 pub use script::{Dialogue, Matcher, Script};

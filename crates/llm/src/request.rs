@@ -3,6 +3,10 @@
 use greenroom_core::Values;
 use serde_json::Value;
 
+use crate::Said;
+
+const SAID_KEPT: usize = 8;
+
 #[derive(Debug, Default)]
 pub(crate) struct Request {
     pub model: String,
@@ -108,6 +112,15 @@ impl Request {
             readings: vec![parsed(text)],
             flagged_as_error,
         }));
+    }
+
+    /// The user's latest messages, the last first.
+    pub(crate) fn said(&self) -> Vec<Said> {
+        let texts = self.messages.iter().filter_map(|message| match message {
+            Message::User { text, .. } if !text.trim().is_empty() => Some(Said::of(text)),
+            _ => None,
+        });
+        texts.rev().take(SAID_KEPT).collect()
     }
 
     /// Roughly, the bytes of its text.

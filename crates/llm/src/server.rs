@@ -24,7 +24,7 @@ use crate::media::{self, Order};
 use crate::play::{Answered, Cue, Sequel, Stage};
 use crate::roles::IMAGE;
 use crate::script::Pacing;
-use crate::wire::{self, Endpoint, Exchange, Provider, Route, Talk};
+use crate::wire::{self, Endpoint, Exchange, Provider, Route};
 use crate::{Call, control};
 
 const LARGEST_REQUEST: usize = 64 << 20;
@@ -100,9 +100,10 @@ impl Server {
                     return wire::models_page(route.provider, &route.model, &stage.roles).respond();
                 }
                 Endpoint::Unknown => Err(unknown(&head)),
-                Endpoint::Talk(talk) => {
-                    converse(&stage, &route, talk, &body, &mut call, &mut answered)
-                }
+                Endpoint::Talk(talk) => Exchange::read(talk, &route, &body).and_then(|exchange| {
+                    converse(&stage, &route, &exchange, &mut call, &mut answered)
+                        .inspect_err(|_| call.said = exchange.request.said())
+                }),
                 _ => produce(&stage, &route, &head, body, &mut call).await,
             },
             Ok(None) => return Page::text("").respond(),
@@ -162,16 +163,14 @@ fn cast(stage: &Stage, model: &str, call: &mut Call) -> Result<(), Diagnostic> {
 fn converse(
     stage: &Stage,
     route: &Route,
-    talk: Talk,
-    body: &[u8],
+    exchange: &Exchange,
     call: &mut Call,
     answered: &mut Answered,
 ) -> Result<Answer, Diagnostic> {
-    let exchange = Exchange::read(talk, route, body)?;
     cast(stage, &exchange.request.model, call)?;
     if route.provider == Provider::Gemini && call.role.as_deref() == Some(IMAGE) {
         let input = crate::play::first_input(&exchange.request.messages);
-        let page = wire::gemini_picture(&exchange, &media::encoded_picture());
+        let page = wire::gemini_picture(exchange, &media::encoded_picture());
         return fulfil(
             stage,
             route,

@@ -14,6 +14,7 @@ use serde_json::json;
 use toml::Spanned;
 
 pub(crate) use proxy::Proxy;
+pub use variables::real_keys;
 pub(crate) use variables::{base_urls, variables};
 
 const PROVIDERS: &str = include_str!("providers.txt");

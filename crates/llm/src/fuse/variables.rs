@@ -38,7 +38,7 @@ pub(crate) fn variables(url: &str, preload: &Path, env: &Variables) -> Variables
     for (name, value) in base_urls(url) {
         set(name, &value);
     }
-    for name in NEEDED_KEYS.into_iter().chain(real_keys(env)) {
+    for name in NEEDED_KEYS.into_iter().chain(holders_of_keys(env)) {
         set(name, DUMMY_KEY);
     }
     // The user's own exceptions could let a provider through, so the mock applies them when it passes traffic on.
@@ -65,20 +65,24 @@ pub(crate) fn variables(url: &str, preload: &Path, env: &Variables) -> Variables
     variables
 }
 
-/// The names of the variables that hold a provider's key, copies under other names included.
-fn real_keys(env: &Variables) -> impl Iterator<Item = &str> {
-    let named = env.iter().filter(|(name, _)| names_a_key(name));
-    // A short value is no key, and may well be some other variable's by chance.
-    let keys: Vec<_> = named
-        .map(|(_, key)| key)
-        .filter(|key| key.len() >= 20)
-        .collect();
-    let real = env.iter().filter(move |(name, value)| {
-        names_a_key(name)
-            || keys.contains(value)
+/// The providers' keys among these variables.
+pub fn real_keys(env: &Variables) -> impl Iterator<Item = &str> {
+    let is_key = |(name, value): &(&String, &String)| {
+        // A value such as `test` only stands in for a key, and may well be some other variable's too.
+        let is_plausible = value.len() >= 20 || value.starts_with("sk-");
+        (names_a_key(name) && is_plausible)
             || KEY_PREFIXES.iter().any(|start| value.starts_with(start))
-    });
-    real.map(|(name, _)| name.as_str())
+    };
+    env.iter().filter(is_key).map(|(_, key)| key.as_str())
+}
+
+/// The names of the variables that are for a provider's key, or hold a copy of one.
+fn holders_of_keys(env: &Variables) -> impl Iterator<Item = &str> {
+    let keys: Vec<_> = real_keys(env).collect();
+    let holders = env
+        .iter()
+        .filter(move |(name, value)| names_a_key(name) || keys.contains(&value.as_str()));
+    holders.map(|(name, _)| name.as_str())
 }
 
 fn names_a_key(name: &str) -> bool {

@@ -1,7 +1,7 @@
 //! Transcription, which gives a fixed or scripted text, and speech, which is half a second of silence.
 
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::Order;
 use crate::http::Page;
@@ -43,7 +43,8 @@ fn transcript(body: &Transcription, text: &str) -> Page {
             json!({ "type": "transcript.text.delta", "delta": "" }),
             "/delta",
         );
-        events.push(json!({ "type": "transcript.text.done", "text": text }));
+        events
+            .push(json!({ "type": "transcript.text.done", "text": text, "usage": token_usage() }));
         return events.finish();
     }
     match body.response_format.as_deref() {
@@ -60,10 +61,18 @@ fn transcript(body: &Transcription, text: &str) -> Page {
                 "language": "english",
                 "duration": 1.0,
                 "segments": [segment],
+                "usage": { "type": "duration", "seconds": 1 },
             }))
         }
-        _ => Page::json(&json!({ "text": text })),
+        _ => Page::json(&json!({ "text": text, "usage": token_usage() })),
     }
+}
+
+fn token_usage() -> Value {
+    json!({
+        "type": "tokens", "input_tokens": 1, "output_tokens": 1, "total_tokens": 2,
+        "input_token_details": { "audio_tokens": 1, "text_tokens": 0 },
+    })
 }
 
 pub(super) fn speech(body: Speech) -> Order {

@@ -21,7 +21,7 @@ pub(crate) use reply::Content;
 use crate::Call;
 use crate::request::{Bookmark, Message, Request};
 use crate::roles::Roles;
-use crate::script::{Action, Dialogue, Fail, Pacing, Point, normalised};
+use crate::script::{Action, Dialogue, Fail, Pacing, Point, Stop, normalised};
 
 /// The dialogues, with the config's values put in.
 #[derive(Clone)]
@@ -94,7 +94,7 @@ impl Stage {
             .map_err(|error| miss::with_context(error, request, call))
     }
 
-    /// Pictures, speech and embeddings need no dialogue, but one that names their role can make them fail.
+    /// Pictures, speech and embeddings need no dialogue, but one that names their role can make them fail or wait.
     /// A transcription also takes its text from one.
     pub(crate) fn play_aside(
         &self,
@@ -104,9 +104,10 @@ impl Stage {
     ) -> Result<Option<Cue>, Diagnostic> {
         let applies = |cast: &&Cast| {
             let dialogue = &cast.dialogue;
-            let fits = match dialogue.turns[dialogue.opening].action {
+            let turn = &dialogue.turns[dialogue.opening];
+            let fits = match turn.action {
                 Action::Fail(_) => true,
-                Action::Say(_) => takes_text,
+                Action::Say(_) => takes_text || turn.pacing.stop.is_some(),
                 _ => false,
             };
             fits && dialogue.role.is_some() && dialogue.role == call.role
@@ -191,6 +192,7 @@ impl Stage {
             (_, Action::Call { .. }) => format!("a call to {}", listed(turn.tools())),
             _ => "text".to_owned(),
         };
+        call.failed = content.is_err() || matches!(turn.pacing.stop, Some((Stop::Cut, _)));
         let earlier = request.resumed.as_ref().map(|bookmark| bookmark.seed);
         let reply = content.map(|content| Reply {
             bookmark: Bookmark {
@@ -255,7 +257,7 @@ fn stop_at(pacing: &Pacing, content: &Content) -> Option<usize> {
 }
 
 /// The same in every process of one build.
-fn digest(value: &impl Hash) -> u64 {
+pub(crate) fn digest(value: &impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
     hasher.finish()

@@ -11,7 +11,7 @@ use super::dialogue::{Action, Dialogue, Pacing, Point, ScriptedCall, Span, Stop,
 use super::matcher::Matcher;
 use super::payload::{self, Payload};
 use super::written;
-use crate::roles::Roles;
+use crate::roles::{IMAGE, Roles};
 use crate::schema::Schema;
 
 const MOST_TURNS: usize = 500;
@@ -24,6 +24,7 @@ pub(super) fn compile(
     let mut compiler = Compiler {
         source,
         placeholders: Vec::new(),
+        draws: (written.role.as_ref()).is_some_and(|role| role.get_ref() == IMAGE),
     };
     let (id_span, id) = (written.id.span(), written.id.into_inner());
     if written.turn.len() > MOST_TURNS {
@@ -77,6 +78,8 @@ pub(super) fn compile(
 struct Compiler<'a> {
     source: &'a Source,
     placeholders: Vec<Spanned<String>>,
+    /// Whether its reply is the fixed picture, so that a turn can hold it and say nothing.
+    draws: bool,
 }
 
 impl Compiler<'_> {
@@ -209,6 +212,9 @@ impl Compiler<'_> {
         let say = self.text(turn.say.take());
         match (say, turn.call.take(), turn.object.take(), turn.fail.take()) {
             (Some(text), None, None, None) => Ok(Action::Say(text)),
+            (None, None, None, None) if self.draws && turn.hold.is_some() => {
+                Ok(Action::Say(Template::verbatim("")))
+            }
             (preamble, Some(calls), None, None) => {
                 let calls = calls.into_inner().0.into_iter();
                 let calls = calls.map(|call| self.call(call));

@@ -1,6 +1,5 @@
 //! `greenroom llm`: the model mock alone, in the foreground.
 
-use greenroom_core::diagnostic::inert;
 use greenroom_core::{Diagnostic, Verdict};
 use greenroom_llm::Mock;
 
@@ -45,10 +44,7 @@ async fn narrate(project: &Project, mock: &Mock) -> Result<Verdict, Diagnostic> 
                     redactor.diagnostic(&mut error);
                     error.to_string()
                 }
-                None => inert(&redactor.text(&format!(
-                    "{call}: heard {}, answered with {}",
-                    call.heard, call.answered
-                ))),
+                None => redactor.text(&call.to_string()).into(),
             });
         }
         // A reader that has stopped must not stop the mock, and a busy mock is read in batches.

@@ -34,8 +34,10 @@ impl World<'_> {
         if !is_already_gone {
             self.hold_to_contract(&reply.exchange);
         }
-        let error = (!is_expected && !is_already_gone)
-            .then(|| self.wrong_status(&reply, request.expecting));
+        let error = (!is_expected && !is_already_gone).then(|| {
+            self.wrong_status(&reply, request.expecting)
+                .suspect(suspect_of(status))
+        });
         self.reply = Some(reply);
         error.map_or(Ok(()), Err)
     }
@@ -57,17 +59,18 @@ impl World<'_> {
                 ),
                 _ => [vec![reply.headline()], reply.notes()].concat(),
             };
-            let call = reply.call();
+            let (call, status) = (reply.call(), reply.status());
             self.reply = Some(reply);
             if unmet.is_empty() {
                 return Ok(());
             }
             if started.elapsed() >= patience {
-                return Err(Diagnostic::new(format!(
-                    "{call} does not match after {}",
-                    duration::show(patience)
-                ))
-                .notes(unmet));
+                let waited = duration::show(patience);
+                let error = Diagnostic::new(format!("{call} does not match after {waited}"));
+                return Err(match status {
+                    500.. => error.notes(unmet).suspect(Suspect::Backend),
+                    _ => error.notes(unmet),
+                });
             }
             sleep((started.elapsed() / 10).clamp(PAUSES.0, PAUSES.1)).await;
         }
@@ -257,5 +260,12 @@ impl World<'_> {
                 self.violations.push(violation);
             }
         }
+    }
+}
+
+fn suspect_of(wrong_status: u16) -> Suspect {
+    match wrong_status {
+        500.. => Suspect::Backend,
+        _ => Suspect::Test,
     }
 }

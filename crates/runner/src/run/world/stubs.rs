@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use greenroom_browser::{Intercept, Interceptor, Request, RequestKind, Response};
-use greenroom_core::Diagnostic;
+use greenroom_core::{Diagnostic, Suspect};
 use url::Url;
 
 use super::{World, guards, reply};
@@ -32,7 +32,7 @@ impl World<'_> {
                     .into_iter()
                     .next()
             {
-                return Err(guards::with_place_as_note(violation));
+                return Err(guards::with_place_as_note(violation).suspect(Suspect::Contract));
             }
         }
         self.stubs
@@ -55,7 +55,7 @@ impl World<'_> {
                 if !is_api_call(request, &app, site.as_ref()) {
                     return Intercept::Pass;
                 }
-                alarm.raise(unstubbed(request));
+                alarm.raise(unstubbed(request).suspect(Suspect::Test));
                 Intercept::Fail {
                     delay: Duration::ZERO,
                 }

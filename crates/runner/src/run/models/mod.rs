@@ -1,15 +1,17 @@
-//! The model mock, and who is to blame when a call to it goes wrong.
+//! The model mock during a run, and the watch on its calls.
 
-use std::collections::{BTreeMap, BTreeSet};
+mod blame;
+
+use std::collections::BTreeMap;
 use std::time::Duration;
 
-use greenroom_core::{Diagnostic, Values};
-use greenroom_llm::{Control, Mark, Mock, Script, Settings};
-use indexmap::IndexMap;
+use greenroom_core::{Diagnostic, Suspect, Values};
+use greenroom_llm::{Control, Mark, Mock, Script, Settings, real_keys};
 use serde::{Deserialize, Serialize};
 use tokio::sync::Mutex;
 use tokio::time::{Instant, timeout_at};
 
+use self::blame::Suspects;
 use super::world::Alarm;
 use super::{Folders, Stage};
 use crate::plan::Scenario;
@@ -36,16 +38,7 @@ pub(super) struct Handle {
 struct Watch {
     /// The problems before this have been dealt with.
     seen: Mark,
-    /// By worker.
-    in_flight: IndexMap<usize, Flight>,
-    /// The dialogues of scenarios that have ended, and have answered for their own tool calls.
-    settled: BTreeSet<String>,
-}
-
-struct Flight {
-    name: String,
-    dialogues: BTreeSet<String>,
-    alarm: Alarm,
+    suspects: Suspects,
 }
 
 pub(crate) async fn start_mock(
@@ -63,6 +56,8 @@ pub(crate) async fn start_mock(
         ))
     });
     let env = env.collect();
+    // They may still be in a file that the app reads, and with `real_models` they are in use.
+    real_keys(&env).for_each(|key| project.secrets.add_token(key));
     Mock::start(
         script,
         Settings {
@@ -74,28 +69,6 @@ pub(crate) async fn start_mock(
         },
     )
     .await
-}
-
-/// The mock's, and a dummy key for each variable that has been given a real one under another name.
-fn variables(project: &Project, mock: &Mock) -> BTreeMap<String, String> {
-    let mut variables = mock.variables().clone();
-    for (key, dummy) in mock
-        .variables()
-        .iter()
-        .filter(|(name, _)| name.ends_with("_KEY"))
-    {
-        let Some(real) = project.variable(key) else {
-            continue;
-        };
-        project.secrets.add_token(real);
-        let copies = project
-            .environment
-            .variables
-            .keys()
-            .filter(|name| project.variable(name) == Some(real));
-        variables.extend(copies.map(|name| (name.clone(), dummy.clone())));
-    }
-    variables
 }
 
 impl Models {
@@ -120,7 +93,7 @@ impl Models {
                     Handle {
                         control: mock.control(),
                         url: mock.url().to_owned(),
-                        variables: variables(project, &mock),
+                        variables: mock.variables().clone(),
                     },
                     Some(mock),
                 )
@@ -129,8 +102,7 @@ impl Models {
         let start = handle.control.mark().await?;
         let watch = Watch {
             seen: start,
-            in_flight: IndexMap::new(),
-            settled: BTreeSet::new(),
+            suspects: Suspects::default(),
         };
         Ok(Self {
             handle,
@@ -153,32 +125,15 @@ impl Models {
         alarm: Alarm,
     ) -> Result<Mark, Diagnostic> {
         self.blame(stage).await?;
-        let pick = &scenario.pick;
-        let name = format!(
-            "{} ({}:{})",
-            pick.pickle().name,
-            pick.file.source.path,
-            pick.pickle().line()
-        );
-        self.watch.lock().await.in_flight.insert(
-            worker,
-            Flight {
-                name,
-                dialogues: scenario.routine.dialogues.clone(),
-                alarm,
-            },
-        );
+        let mut watch = self.watch.lock().await;
+        watch.suspects.enter(worker, scenario, alarm);
         self.handle.control.mark().await
     }
 
     /// Its alarm has then been raised for all that it is to blame for.
     pub(super) async fn leave(&self, stage: &Stage<'_>, worker: usize) -> Result<(), Diagnostic> {
         self.blame(stage).await?;
-        let mut watch = self.watch.lock().await;
-        let flight = watch.in_flight.shift_remove(&worker);
-        watch
-            .settled
-            .extend(flight.into_iter().flat_map(|flight| flight.dialogues));
+        self.watch.lock().await.suspects.leave(worker);
         Ok(())
     }
 
@@ -201,23 +156,11 @@ impl Models {
         let mut watch = self.watch.lock().await;
         for call in self.handle.control.calls_since(watch.seen).await? {
             watch.seen = call.mark;
-            let Some(error) = call.error else { continue };
-            let flights: Vec<_> = watch.in_flight.values().collect();
-            let names_it = |flight: &&&Flight| {
-                call.dialogue
-                    .as_ref()
-                    .is_some_and(|id| flight.dialogues.contains(id))
+            let Some(error) = call.error.clone() else {
+                continue;
             };
-            match (flights.iter().find(names_it), flights.as_slice()) {
-                (Some(flight), _) | (None, [flight]) => flight.alarm.raise(error),
-                (None, []) => stage.fail(error),
-                (None, several) => {
-                    let names: Vec<_> = several.iter().map(|flight| flight.name.as_str()).collect();
-                    stage.fail(error.note(format!(
-                        "these scenarios were running:\n{}",
-                        names.join("\n")
-                    )));
-                }
+            if let Err(error) = watch.suspects.accuse(&call, error.suspect(Suspect::Model)) {
+                stage.fail(error);
             }
             stage.mark_failed();
         }
@@ -239,7 +182,9 @@ impl Models {
                 .await?
                 .into_iter()
                 .filter(|(dialogue, _)| counts(dialogue));
-            let open: Vec<_> = open.map(|(_, error)| error).collect();
+            let open: Vec<_> = open
+                .map(|(_, error)| error.suspect(Suspect::Model))
+                .collect();
             if open.is_empty() || timeout_at(deadline, control.next_calls(now)).await.is_err() {
                 return Ok(open);
             }
@@ -254,7 +199,7 @@ impl Models {
     ) -> Result<(), Diagnostic> {
         // A scenario that failed may well have left its dialogue half way.
         if all_passed {
-            let settled = self.watch.lock().await.settled.clone();
+            let settled = self.watch.lock().await.suspects.settled.clone();
             let open = self.unanswered(
                 self.start,
                 |id| !settled.contains(id),
