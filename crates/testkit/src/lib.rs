@@ -8,7 +8,9 @@
 
 mod process;
 mod project;
+mod studio;
 
 pub use process::{Finished, Running, eventually, is_alive};
 pub use project::{Project, built, repository};
 pub use rustix::process::Signal;
+pub use studio::studio;

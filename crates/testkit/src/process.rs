@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{Read, Seek};
+use std::os::unix::fs::FileExt;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -51,6 +52,14 @@ impl Running {
     /// Sends SIGINT to its whole group, as a terminal does.
     pub fn press_ctrl_c(&self) {
         kill_process_group(Pid::from_child(&self.child), Signal::INT).unwrap();
+    }
+
+    /// What it has written to stdout so far.
+    pub fn printed(&self) -> String {
+        // Not by seeking, which would move the position that the process writes at.
+        let mut bytes = vec![0; self.stdout.metadata().unwrap().len() as usize];
+        self.stdout.read_exact_at(&mut bytes, 0).unwrap();
+        String::from_utf8_lossy(&bytes).into_owned()
     }
 
     pub fn wait(mut self) -> Finished {

@@ -1,5 +1,6 @@
 //! A project in a temporary folder.
 
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -129,6 +130,23 @@ impl Project {
                     .to_string()
             })
             .collect()
+    }
+
+    /// Adds text to the end of a file.
+    pub fn append(&self, path: &str, text: &str) {
+        self.write(path, format!("{}\n{text}\n", self.read(path)));
+    }
+
+    /// From the last run's junit.xml: the error of each scenario that failed, by its name. Both are still escaped.
+    pub fn failures(&self) -> BTreeMap<String, String> {
+        let report = self.read("greenroom-results/junit.xml");
+        let failure = |case: &str| {
+            let (name, rest) = case.split_once('"')?;
+            let (error, _) = rest.split_once("<failure")?.1.split_once("</failure>")?;
+            Some((name.to_owned(), error.to_owned()))
+        };
+        let cases = report.split("<testcase name=\"").skip(1);
+        cases.filter_map(failure).collect()
     }
 
     /// Runs `greenroom` to its end.
