@@ -74,3 +74,12 @@ fn only_tests_that_were_read_and_hold_exit_0() {
         .exits(2)
         .says("is not UTF-8");
 }
+
+#[test]
+fn a_carriage_return_alone_ends_a_line() {
+    let project = Project::new().file("test_a.py", "# One\rdef test_a():\r    load()\r");
+    assert_eq!(
+        crate::reported(&project, "findings"),
+        ["no-assertion test_a.py:2"]
+    );
+}

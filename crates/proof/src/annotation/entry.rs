@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::outline::Span;
-use crate::text::{pattern, split};
+use crate::text::{pattern, quotations, split};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Key {
@@ -76,6 +76,7 @@ const SPELLINGS: [(Key, &str); 12] = [
 /// Each key up to where its value starts. It may be bold, or have a remark in brackets.
 static KNOWN: LazyLock<[(Key, Regex); 12]> = LazyLock::new(|| {
     SPELLINGS.map(|(key, spelling)| {
+        let spelling = spelling.replace(' ', r"\s");
         // JSDoc's own tags have no colon.
         let bare = if spelling.contains('@') { r"|\s" } else { "" };
         let regex = format!(
@@ -213,13 +214,13 @@ impl Entry {
         self.parts.is_empty() || !self.key.is_context() && is_placeholder(&self.value())
     }
 
-    /// The bullets of a list, or what stands between semicolons.
+    /// The bullets of a list, or the items on its line.
     pub(crate) fn items(&self) -> Vec<(&Span, &str)> {
         let mut items = Vec::new();
         for (span, part) in &self.parts {
             match self.is_list {
                 true => items.push((span, part.as_str())),
-                false => items.extend(split(part, &SEMICOLON).into_iter().map(|it| (span, it))),
+                false => items.extend(inline_items(part).into_iter().map(|it| (span, it))),
             }
         }
         items
@@ -230,6 +231,24 @@ impl Entry {
         let (span, last) = self.parts.last()?;
         Some((span, stages(last).pop()?))
     }
+}
+
+/// Commas part items only where each quotes something, since they also part the clauses of one.
+fn inline_items(value: &str) -> Vec<&str> {
+    pattern!(COMMA, r",\s|，|、");
+    pattern!(
+        CLAUSE,
+        r"^(?:not|never|or|but|rather|instead|e\.g|i\.e|such)(?-u:\b)"
+    );
+    let is_item = |it: &&str| !quotations(it).0.is_empty() && !CLAUSE.is_match(it);
+    let parted = |part| match split(part, &COMMA) {
+        pieces if pieces.len() > 1 && pieces.iter().all(is_item) => pieces,
+        _ => vec![part],
+    };
+    split(value, &SEMICOLON)
+        .into_iter()
+        .flat_map(parted)
+        .collect()
 }
 
 /// Nothing, `TBD`, or the template's `[placeholder]`.

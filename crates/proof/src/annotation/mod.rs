@@ -20,7 +20,7 @@ pattern!(
 );
 pattern!(
     NO_PROSE,
-    r"^\W*$|^\s*(?:greenroom:|eslint-|prettier-|biome-|@ts-|noqa|type:|pylint:|pyright:|language:|@lane:)"
+    r"^\W*(?i:todo|fixme|skip|skipped)?\W*$|^\s*(?:greenroom:|eslint-|prettier-|biome-|@ts-|noqa|type:|pylint:|pyright:|language:|@lane:)"
 );
 
 pub(crate) struct Annotations<'a> {

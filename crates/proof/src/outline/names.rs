@@ -54,9 +54,12 @@ impl Names {
         local.find(|it| it.name == name)
     }
 
-    /// While the file is read: the definitions of a name among its first few.
+    /// While the file is read: the definitions of a name among its first few, outside any function.
     pub(super) fn early(&self, name: &str) -> impl Iterator<Item = &Definition> {
-        self.0.iter().take(64).filter(move |it| it.name == name)
+        self.0
+            .iter()
+            .take(64)
+            .filter(move |it| it.name == name && it.scope.start == 0)
     }
 
     pub(super) fn sort(&mut self) {

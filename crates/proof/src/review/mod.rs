@@ -108,5 +108,10 @@ fn source(file: &TestFile) -> Result<Source, Diagnostic> {
         let message = format!("{} is larger than {} MB", file.shown, LARGEST_FILE >> 20);
         return Err(Diagnostic::new(message).note("if it is generated, list it in a .ignore file"));
     }
-    Source::read(&file.path, &file.shown)
+    let mut source = Source::read(&file.path, &file.shown)?;
+    // Node and Python end a line at a carriage return too, and tree-sitter does not.
+    if file.language != Language::Gherkin && !source.text.contains('\n') {
+        source.text = source.text.replace('\r', "\n");
+    }
+    Ok(source)
 }

@@ -13,7 +13,7 @@ use super::with_project;
 use crate::config::{self, Suite};
 use crate::project::Project;
 use crate::steps::api::{Field, Request, Target};
-use crate::steps::{Definitions, InBrowser, Meaning, ModelStep, Operation, Step, Written};
+use crate::steps::{Callee, Definitions, InBrowser, Meaning, ModelStep, Operation, Step, Written};
 use crate::{RunOptions, Selection, files};
 
 /// Where a project with no suites has its features.
@@ -141,15 +141,17 @@ impl Reader<'_> {
             self.operation(&step.operation(&values).ok()?);
             return Some(());
         };
-        let steps = &self.definitions.all()[call.index].steps;
-        if steps.is_empty() || self.open.contains(&call.index) {
+        let Callee::Steps(index) = call.callee else {
+            return None;
+        };
+        if self.open.contains(&index) {
             return None;
         }
         for (name, value) in step.parameters(call, &values).ok()? {
             values.insert(name, value);
         }
-        self.open.push(call.index);
-        for inner in steps {
+        self.open.push(index);
+        for inner in &self.definitions.all()[index].steps {
             match inner {
                 Ok(inner) => self.read(inner, &values),
                 Err(_) => self.note(Check::Unknown),

@@ -48,6 +48,7 @@ pub(super) fn statement(node: Node) -> Option<Fact> {
         // `assert (x, "message")` tests the tuple.
         ("tuple", _) if !sides.is_empty() => Assertion::Constant,
         (_, Some("or")) if sides.iter().any(|it| it.kind() == "true") => Assertion::Constant,
+        (_, Some(">=")) if is_length_and_zero(sides[0], sides[1]) => Assertion::Constant,
         (_, Some("==" | "is")) if is_same(sides[0], sides[1]) => Assertion::Reflexive,
         _ if claim.is_constant() && !is_falsy(claim) => Assertion::Constant,
         _ => Assertion::Bare,
@@ -177,6 +178,9 @@ fn judged(matcher: &str, operands: &[Node], outline: &Outline) -> Option<Asserti
     let operands = &operands[..compared];
     let always_fails = match operands {
         [a, b] if is_equality && is_same(*a, *b) => return Some(Assertion::Reflexive),
+        [a, b] if matcher == "toBeGreaterThanOrEqual" && is_length_and_zero(*a, *b) => {
+            return Some(Assertion::Constant);
+        }
         [a, b] if is_equality => a.is_literal() && b.is_literal() && value(*a) != value(*b),
         [a] if matcher.contains("als") => a.kind() == "true",
         [a] => {
@@ -195,6 +199,12 @@ fn judged(matcher: &str, operands: &[Node], outline: &Outline) -> Option<Asserti
 fn is_local_constant(name: Node, outline: &Outline) -> bool {
     let local = || outline.names.latest_in(&name.scope().span(), name.text());
     name.kind() == "identifier" && local().is_some_and(|it| it.meaning == Meaning::Literal)
+}
+
+fn is_length_and_zero(a: Node, b: Node) -> bool {
+    let is_length =
+        matches!(path(a).as_slice(), [_, .., "length"]) || is_call(a) && path(a) == ["len"];
+    is_length && b.text() == "0"
 }
 
 fn value(literal: Node<'_>) -> &str {

@@ -84,7 +84,7 @@ fn of_call(call: &Call, outline: &Outline) -> Option<(Span, Fact)> {
             .or_else(|| doubles::read(call, outline))
             .or_else(|| creations::read(call))
     };
-    selectors::read(call)
+    selectors::read(call, outline)
         .or_else(|| own().map(|fact| (call.node.span(), fact)))
         .or_else(|| assertions::read(call, outline))
 }

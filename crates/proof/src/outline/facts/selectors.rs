@@ -1,8 +1,9 @@
 //! Selectors that hold on to a page's styling or structure.
 
 use super::Fact;
-use crate::outline::Span;
 use crate::outline::call::{Call, path};
+use crate::outline::syntax::Node;
+use crate::outline::{Meaning, Outline, Span};
 use crate::text::pattern;
 
 pattern!(
@@ -19,10 +20,10 @@ pattern!(
 );
 pattern!(
     PRIVATE,
-    r"\.-?[\p{L}_][\w-]*|[\[@(]@?class(?-u:\b)|:nth-(?:last-)?(?:child|of-type)|/[\w*]+\[\d+\]"
+    r"\.-?[\p{L}_][\w-]*|[\[@(]@?class(?-u:\b)|:nth-(?:last-)?(?:child|of-type)|/[\w*]+\[\d+\]|(?:>\s*|/)(?:div|span)\s*[>/]"
 );
 
-pub(super) fn read(call: &Call) -> Option<(Span, Fact)> {
+pub(super) fn read(call: &Call, outline: &Outline) -> Option<(Span, Fact)> {
     let (index, is_dom) = match call.path.as_slice() {
         [
             ..,
@@ -41,7 +42,7 @@ pub(super) fn read(call: &Call) -> Option<(Span, Fact)> {
         _ => return None,
     };
     let argument = *call.arguments.get(index)?;
-    let selector = argument.quoted()?;
+    let selector = argument.quoted().or_else(|| constant(argument, outline))?;
     let by = if index == 1 {
         *path(call.arguments[0]).last()?
     } else {
@@ -59,6 +60,14 @@ pub(super) fn read(call: &Call) -> Option<(Span, Fact)> {
             is_dom,
         },
     ))
+}
+
+/// The string that a name was given further up.
+fn constant<'a>(name: Node, outline: &'a Outline) -> Option<&'a str> {
+    let local = outline.names.latest_in(&name.scope().span(), name.text());
+    let definition = local.or_else(|| outline.names.early(name.text()).next())?;
+    let text = outline.text(&definition.span);
+    (definition.meaning == Meaning::Literal).then(|| text.get(1..text.len() - 1))?
 }
 
 /// The first class name, or position among siblings, in a CSS selector or an XPath.

@@ -250,7 +250,7 @@ impl Code {
     }
 }
 
-/// Without what escaping and letter case change.
+/// Without what escaping, letter case and no-break spaces change.
 fn plain(text: &str) -> String {
-    text.replace('\\', "").to_lowercase()
+    text.replace('\\', "").replace('\u{a0}', " ").to_lowercase()
 }

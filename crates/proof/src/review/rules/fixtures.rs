@@ -30,7 +30,7 @@ pub(super) fn private_selectors(subject: &Subject, drafts: &mut Vec<Draft>) {
         if *is_dom && subject.lane(block) <= Some(Lane::Unit) {
             continue;
         }
-        let what = if private_part.starts_with([':', '/']) {
+        let what = if private_part.starts_with([':', '/', '>']) {
             "structure"
         } else {
             "styling"
