@@ -4,7 +4,7 @@ use async_openai::{
     Client,
     config::OpenAIConfig,
     types::{
-        audio::{AudioInput, AudioResponseFormat, CreateTranscriptionRequest},
+        audio::{AudioInput, CreateTranscriptionRequest},
         chat::{ChatCompletionResponseStream, CreateChatCompletionResponse},
         images::{Image, ImagesResponse},
     },
@@ -114,12 +114,10 @@ impl Models {
         let request = CreateTranscriptionRequest {
             model: self.names.speech_model.clone(),
             file: AudioInput::from_bytes(file_name, audio),
-            response_format: Some(AudioResponseFormat::Text),
             ..Default::default()
         };
         let audio = self.client()?.audio();
-        let text = audio.transcription().create_raw(request).await?;
-        Ok(String::from_utf8_lossy(&text).trim().to_owned())
+        Ok(audio.transcription().create(request).await?.text)
     }
 }
 

@@ -18,6 +18,28 @@ async fn readiness_is_404_outside_test_mode() {
 }
 
 #[tokio::test]
+async fn a_mock_model_is_refused_outside_test_mode_and_outside_the_e2e_database() {
+    for (test_mode, database) in [("off", "e2e/studio.db"), ("mock", "dev/studio.db")] {
+        let studio = Studio::start_with(test_mode, |folder| {
+            vec![
+                ("STUDIO_DATABASE", folder.join(database).into()),
+                ("STUDIO_VISION_MODEL", "e2e-mock-vision-1".into()),
+            ]
+        });
+        let studio = studio.sign_in().await;
+        let runs = format!("/projects/{}/runs", studio.project().await);
+        let (status, error) = studio
+            .write(Method::POST, &runs, json!({ "input": "Hello" }))
+            .await;
+        assert_eq!(status, 503);
+        assert_eq!(
+            error["message"],
+            "The assistant is off: e2e-mock-vision-1 needs test mode and the e2e database."
+        );
+    }
+}
+
+#[tokio::test]
 async fn readiness_describes_the_database_in_use() {
     let studio = Studio::signed_in().await;
     let readiness = |version: Option<u32>, ready: bool| {

@@ -1,7 +1,9 @@
 //! A running Studio on a database of its own.
 
 use std::{
+    ffi::OsString,
     io::{BufRead, BufReader},
+    path::Path,
     process::{Child, Command, Stdio},
 };
 
@@ -35,8 +37,17 @@ fn command(folder: &TempDir) -> Command {
 
 impl Studio {
     pub(crate) fn start(test_mode: &str) -> Self {
+        Self::start_with(test_mode, |_| Vec::new())
+    }
+
+    /// With more variables, which may name the test's folder.
+    pub(crate) fn start_with(
+        test_mode: &str,
+        env: impl Fn(&Path) -> Vec<(&str, OsString)>,
+    ) -> Self {
         let folder = TempDir::new().unwrap();
         let mut server = command(&folder)
+            .envs(env(folder.path()))
             .args(["--test-mode", test_mode, "serve", "--port", "0"])
             .spawn()
             .unwrap();
@@ -61,13 +72,16 @@ impl Studio {
     }
 
     pub(crate) async fn signed_in() -> Self {
-        let mut studio = Self::start("mock");
-        let response = studio.login(PASSWORD).send().await.unwrap();
+        Self::start("mock").sign_in().await
+    }
+
+    pub(crate) async fn sign_in(mut self) -> Self {
+        let response = self.login(PASSWORD).send().await.unwrap();
         let csrf = response
             .cookies()
             .find(|cookie| cookie.name() == "csrf_token");
-        studio.csrf_token = csrf.unwrap().value().to_owned();
-        studio
+        self.csrf_token = csrf.unwrap().value().to_owned();
+        self
     }
 
     /// Another `studio` on the same database.
