@@ -220,7 +220,7 @@ fn credentials_stay_with_the_app_and_out_of_the_results() {
     test(&notes(&steps))
         .exits(1)
         .says(r#""authorization":"Bearer [redacted]""#)
-        .says("session=[redacted]");
+        .says(r#"=[redacted]","x-csrf":"[redacted]""#);
     let heard = heard.join().unwrap();
     assert!(
         !["cookie", "authorization", "csrf"]
