@@ -1,5 +1,6 @@
 //! What a command will do. Everything that can be refused is refused here, before a process starts.
 
+mod code;
 mod data;
 mod features;
 mod needs;

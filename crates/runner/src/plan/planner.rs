@@ -330,6 +330,14 @@ impl<'p> Planner<'p> {
         Ok(())
     }
 
+    /// Whether this name, or the first part of it, is one that no step can give a value.
+    pub(super) fn is_of_the_config(&self, name: &str) -> bool {
+        let first = |name| str::split(name, '.').next();
+        let mut given =
+            (self.provided.iter().map(String::as_str)).chain(["env", "seeds", "unique"]);
+        given.any(|given| first(given) == first(name))
+    }
+
     pub(super) fn place(&self, span: std::ops::Range<usize>) -> Place {
         self.project.source.place(span)
     }

@@ -12,7 +12,7 @@ use super::needs::Needs;
 use super::passwords;
 use super::planner::Planner;
 use crate::config::Suite;
-use crate::steps::{Call, Meaning, Step, Written, blame};
+use crate::steps::{Call, Callee, Definitions, Hook, Meaning, Step, Written, blame};
 use crate::unique;
 
 /// Limits on steps that are defined from steps, which could otherwise multiply without end.
@@ -24,6 +24,8 @@ const MOST_STEPS: u32 = 100_000;
 pub(crate) struct Routine<'p> {
     pub steps: Vec<Step>,
     pub part: Part<'p>,
+    /// A scenario's name and tags.
+    pub heading: Option<(String, Vec<String>)>,
     /// Whose browser it starts in. `None` is signed out.
     pub actor: Option<&'p str>,
     /// Likewise for API steps.
@@ -36,6 +38,7 @@ pub(crate) struct Routine<'p> {
     pub advances_the_clock: bool,
     pub scans: bool,
     pub has_microphone: bool,
+    pub uses_the_clipboard: bool,
     /// Whether a step or hook in code is given its page.
     pub has_code: bool,
     /// The ids of those that it names.
@@ -45,7 +48,22 @@ pub(crate) struct Routine<'p> {
     /// How many steps it has, with those inside defined ones.
     pub length: u32,
     pub remembered: BTreeSet<String>,
+    /// Whether a step in code sets values whose names cannot be read from it.
+    pub may_remember_anything: bool,
     pub needs: Needs<'p>,
+}
+
+impl Routine<'_> {
+    /// Those before it, and those after it. Only a scenario has any.
+    pub(crate) fn hooks<'d>(&self, definitions: &'d Definitions) -> (Vec<&'d Step>, Vec<&'d Step>) {
+        match (&definitions.code, &self.heading) {
+            (Some(code), Some((_, tags))) => (
+                Hook::chosen(&code.before, tags),
+                Hook::chosen(&code.after, tags),
+            ),
+            _ => Default::default(),
+        }
+    }
 }
 
 /// What a routine is there for.
@@ -78,6 +96,10 @@ pub(super) struct Walk<'p> {
     /// Of the step of the routine itself that is under way.
     pub kind: StepType,
     pub is_cleanup: bool,
+    pub is_hook: bool,
+    /// Whose browsers are only for hooks, or for code that may not use them. They do not make it a browser scenario.
+    pub side_browsers: Vec<Option<&'p str>>,
+    is_in_browser: bool,
     /// The first `When` step that calls the API.
     pub api_action: Option<Place>,
     /// Whether a `When` step does anything that a user could.
@@ -98,9 +120,10 @@ impl<'p> Planner<'p> {
             calls_api_as_first_actor,
             api_action,
             has_other_action,
+            is_in_browser,
             ..
         } = self.walk(routine, written);
-        if routine.browsers.is_empty() {
+        if !is_in_browser {
             // With no browser, there is only the API client for `@unauthenticated` to speak of.
             routine.api_actor = routine.api_actor.filter(|_| !is_signed_out);
         } else if let Some(place) = api_action.filter(|_| !has_other_action) {
@@ -152,7 +175,7 @@ impl<'p> Planner<'p> {
             let needs = self.each_placeholder(
                 check.chain(actor.headers.values()),
                 |planner, name, needs| {
-                    if is_among(name, &routine.remembered) {
+                    if planner.is_remembered(name, &routine) {
                         Ok(())
                     } else {
                         planner.placeholder(name, needs)
@@ -177,10 +200,17 @@ impl<'p> Planner<'p> {
             known: Values::default(),
             kind: StepType::Unknown,
             is_cleanup: false,
+            is_hook: false,
+            side_browsers: Vec::new(),
+            is_in_browser: false,
             api_action: None,
             has_other_action: false,
             definitions: Vec::new(),
         };
+        let definitions = self.definitions.clone();
+        let hooks = (!written.is_empty()).then(|| walk.routine.hooks(&definitions));
+        let (before, after) = hooks.unwrap_or_default();
+        self.hooks(&before, &mut walk);
         for written in written {
             match Step::parse(written, &self.definitions) {
                 Ok(step) => {
@@ -196,6 +226,9 @@ impl<'p> Planner<'p> {
                 Err(error) => self.refuse(error),
             }
         }
+        self.hooks(&after, &mut walk);
+        walk.is_in_browser = !walk.routine.browsers.is_empty();
+        walk.routine.browsers.extend(walk.side_browsers.drain(..));
         let is_served = walk
             .routine
             .part
@@ -209,6 +242,18 @@ impl<'p> Planner<'p> {
         walk
     }
 
+    /// They act as the scenario's first actor.
+    fn hooks(&mut self, hooks: &[&Step], walk: &mut Walk<'p>) {
+        (walk.acting_as, walk.kind, walk.is_hook) = (None, StepType::Unknown, true);
+        hooks.iter().for_each(|hook| self.step(&[hook], walk));
+        walk.is_hook = false;
+    }
+
+    fn is_remembered(&self, name: &str, routine: &Routine) -> bool {
+        is_among(name, &routine.remembered)
+            || (routine.may_remember_anything && !self.is_of_the_config(name))
+    }
+
     /// Looks at the last step of the chain.
     fn step(&mut self, chain: &[&Step], walk: &mut Walk<'p>) {
         let Some(&step) = chain.last() else { return };
@@ -216,7 +261,7 @@ impl<'p> Planner<'p> {
         walk.routine.patience += step.within.unwrap_or_default();
         for name in step.placeholders() {
             let is_own = walk.known.get(name).is_some()
-                || is_among(name, &walk.routine.remembered)
+                || self.is_remembered(name, &walk.routine)
                 || unique::is_known(name);
             if !is_own
                 && !is_field_of_a_parameter(name, &walk.known)
@@ -231,7 +276,10 @@ impl<'p> Planner<'p> {
             Meaning::BuiltIn(..) => step
                 .operation(&values)
                 .and_then(|operation| self.operation(chain, &operation, &values, walk)),
-            Meaning::Defined(call) => self.call(call, chain, &values, walk),
+            Meaning::Defined(call) => match call.callee {
+                Callee::Steps(index) => self.call(call, index, chain, &values, walk),
+                Callee::Code(index) => self.code(index, chain, walk),
+            },
             Meaning::Afterwards(later) => {
                 let before = (
                     walk.acting_as,
@@ -251,13 +299,14 @@ impl<'p> Planner<'p> {
     fn call(
         &mut self,
         call: &Call,
+        index: usize,
         chain: &[&Step],
         values: &Values,
         walk: &mut Walk<'p>,
     ) -> Result<(), Diagnostic> {
         let definitions = self.definitions.clone();
-        let (definition, step) = (&definitions.all()[call.index], chain[chain.len() - 1]);
-        if walk.definitions.contains(&call.index) {
+        let (definition, step) = (&definitions.all()[index], chain[chain.len() - 1]);
+        if walk.definitions.contains(&index) {
             return Err(definition.cycle());
         }
         if walk.definitions.len() == DEEPEST || walk.routine.length > MOST_STEPS {
@@ -269,7 +318,7 @@ impl<'p> Planner<'p> {
         for (name, value) in step.parameters(call, values)? {
             walk.known.insert(name, value);
         }
-        walk.definitions.push(call.index);
+        walk.definitions.push(index);
         for inner in &definition.steps {
             match inner {
                 Ok(inner) => self.step(&[chain, &[inner]].concat(), walk),

@@ -17,6 +17,7 @@ use super::held::Link;
 use super::models::Models;
 use super::seeds::Seeds;
 use super::sessions::Sessions;
+use super::world::Nodes;
 use crate::axe;
 use crate::config::Variables;
 use crate::plan::{Plan, Purpose};
@@ -31,6 +32,7 @@ pub(super) struct Stage<'a> {
     pub seeds: Seeds,
     pub sessions: Sessions,
     pub browsers: Browsers<'a>,
+    pub nodes: Nodes,
     pub models: Option<Models>,
     /// axe-core, if a scenario scans.
     pub axe: String,
@@ -121,6 +123,7 @@ impl<'a> Stage<'a> {
             supervisor: supervisor(project.graph.clone(), settings)?,
             seeds: Seeds::load(folders, link.is_some()),
             sessions: Sessions::default(),
+            nodes: Nodes::default(),
             cancel: CancellationToken::new(),
             link,
             browsers: Browsers::new(project, folders),
@@ -162,6 +165,7 @@ impl<'a> Stage<'a> {
 
     /// Stops the browser and all that this process started, and gives what went wrong.
     pub(super) async fn strike(&self) -> Vec<Diagnostic> {
+        self.nodes.close();
         self.browsers.close().await;
         let problems = self.supervisor.stop().await;
         self.project.learn_secrets(&self.values());

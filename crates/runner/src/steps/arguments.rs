@@ -6,7 +6,7 @@ use greenroom_core::{Diagnostic, Template, Values};
 use serde_json::Value;
 
 use super::api::{Content, JsonPath};
-use super::defined::{DOC_STRING, TABLE};
+use super::call::{DOC_STRING, TABLE};
 use super::grammar::{Argument, ElementPhrase, tokenize};
 use super::written::Attached;
 use crate::request_pattern::{METHODS, RequestPattern};

@@ -1,25 +1,22 @@
 //! The project's own steps: each scenario in `steps/*.feature` defines the phrase that is its name.
+//!
+//! Steps in code are listed and looked up together with these.
 
 use std::collections::HashSet;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use greenroom_core::template::is_name;
-use greenroom_core::{Diagnostic, Place, Source, Template, Values};
+use greenroom_core::{Diagnostic, Place, Source, Template};
 use greenroom_gherkin::{self as gherkin, Pickle, PickleStep};
 use regex::{Captures, Regex, RegexSet};
-use serde_json::Value;
 
 use super::grammar::{Argument, unquoted};
-use super::written::Attached;
-use super::{Step, Written};
+use super::{Call, Callee, Code, Step, Written};
 use crate::files;
 use crate::project::Project;
 
 pub(crate) const FOLDER: &str = "steps";
-/// The placeholders for what stands under the calling step.
-pub(super) const DOC_STRING: &str = "docstring";
-pub(super) const TABLE: &str = "table";
 
 /// `<name>`, with the quotes that may have been put around it.
 static PARAMETER: LazyLock<Regex> = LazyLock::new(|| {
@@ -30,38 +27,37 @@ const ARGUMENT: &str = r#"("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|“[^”]*”|[^\
 
 #[derive(Default)]
 pub(crate) struct Definitions {
+    /// Those from steps come first.
     all: Vec<Definition>,
     any: RegexSet,
+    pub code: Option<Code>,
 }
 
 pub(crate) struct Definition {
     pub phrase: String,
-    /// The name of its feature.
+    /// The name of its feature, or the path of its code.
     pub area: String,
     pub place: Place,
-    matcher: Regex,
-    parameters: Arc<[String]>,
+    matcher: Matcher,
+    pub parameters: Arc<[String]>,
     /// An error here counts only when the definition is used, or checked.
     pub steps: Vec<Result<Step, Diagnostic>>,
 }
 
-/// A use of a definition.
-pub(crate) struct Call {
-    pub index: usize,
-    names: Arc<[String]>,
-    pub(super) arguments: Vec<Argument>,
+enum Matcher {
+    Steps(Regex),
+    /// As [`Callee::Code`].
+    Code(usize),
 }
 
 impl Definitions {
     pub(crate) fn load(project: &Project) -> Result<Self, Vec<Diagnostic>> {
         let (mut all, mut bodies, mut errors) = (Vec::new(), Vec::new(), Vec::new());
         let folder = project.root.join(FOLDER);
-        let paths = if folder.is_dir() {
-            files::find(&folder, Path::new(""), &["feature"])?
-        } else {
-            Vec::new()
-        };
-        for path in paths {
+        if !folder.is_dir() {
+            return Ok(Self::default());
+        }
+        for path in files::find(&folder, Path::new(""), &["feature"])? {
             let source = Arc::new(Source::read(&path, project.shown(&path))?);
             let mut ids = gherkin::Ids::default();
             let document = gherkin::parse(&source, &mut ids)?;
@@ -79,11 +75,19 @@ impl Definitions {
         if !errors.is_empty() {
             return Err(errors);
         }
-        let any = RegexSet::new(all.iter().map(|definition| definition.matcher.as_str()));
+        let any = RegexSet::new(
+            all.iter()
+                .filter_map(|definition| match &definition.matcher {
+                    Matcher::Steps(regex) => Some(regex.as_str()),
+                    Matcher::Code(_) => None,
+                }),
+        );
         let any = any.map_err(|error| {
             Diagnostic::new(format!("there are too many steps in {FOLDER}/: {error}"))
         })?;
-        let mut definitions = Self { all, any };
+        let code = Code::load(project)?;
+        all.extend(code.iter().flat_map(Definition::in_code));
+        let mut definitions = Self { all, any, code };
         for (index, body) in bodies.into_iter().enumerate() {
             definitions.all[index].steps = body
                 .into_iter()
@@ -95,6 +99,11 @@ impl Definitions {
 
     pub(crate) fn all(&self) -> &[Definition] {
         &self.all
+    }
+
+    /// For whoever holds a [`Callee::Code`].
+    pub(crate) fn code(&self) -> &Code {
+        self.code.as_ref().expect("only code gives such a callee")
     }
 
     /// What is wrong with any of them, used or not.
@@ -127,41 +136,45 @@ impl Definitions {
     }
 
     pub(super) fn find(&self, text: &str) -> Result<Option<Call>, Diagnostic> {
-        let text = sentence(text);
-        match self.any.matches(text).iter().collect::<Vec<_>>().as_slice() {
-            [] => Ok(None),
-            &[index] => {
-                let Definition {
-                    matcher,
-                    parameters,
-                    ..
-                } = &self.all[index];
-                let groups = matcher
-                    .captures(text)
-                    .into_iter()
-                    .flat_map(|found| found.iter().skip(1).flatten().collect::<Vec<_>>());
-                let arguments = groups.map(|group| argument(group.as_str())).collect();
-                Ok(Some(Call {
-                    index,
-                    names: parameters.clone(),
-                    arguments,
-                }))
-            }
-            several => Err(Diagnostic::new(format!("ambiguous step: {text}")).notes(
-                several
-                    .iter()
-                    .map(|&index| format!("it matches {}", self.all[index].shown())),
-            )),
+        let from_steps = self.any.matches(sentence(text)).into_iter();
+        let candidates = from_steps.chain(self.any.len()..self.all.len());
+        let mut found: Vec<_> = candidates
+            .filter_map(|index| Some((&self.all[index], self.call(index, text)?)))
+            .collect();
+        if found.len() > 1 {
+            let all = found
+                .iter()
+                .map(|(own, _)| format!("it matches {}", own.shown()));
+            return Err(Diagnostic::new(format!("ambiguous step: {}", sentence(text))).notes(all));
         }
+        Ok(found.pop().map(|(_, call)| call))
+    }
+
+    fn call(&self, index: usize, text: &str) -> Option<Call> {
+        let groups = match &self.all[index].matcher {
+            Matcher::Steps(regex) => regex.captures(sentence(text))?,
+            Matcher::Code(index) => return self.code().call(*index, text),
+        };
+        let groups = groups.iter().skip(1).flatten();
+        Some(Call {
+            callee: Callee::Steps(index),
+            names: self.all[index].parameters.clone(),
+            arguments: groups.map(|group| argument(group.as_str())).collect(),
+        })
     }
 
     /// A note on the project's phrase that this undefined step is a near miss of, if there is one.
     pub(super) fn nearest(&self, text: &str) -> Option<String> {
         static QUOTED: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r#""[^"]*"|“[^”]*”|\d+"#).expect("it is valid"));
+        /// A parameter of any kind of phrase.
+        static SLOT: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r#""?(<[^<>]+>|\{[^{}]*\}|\([^()]*[*+][^()]*\))"?"#).expect("it is valid")
+        });
         let said = QUOTED.replace_all(text, "<>");
         let likeness = |own: &Definition| {
-            strsim::normalized_damerau_levenshtein(&said, &PARAMETER.replace_all(&own.phrase, "<>"))
+            let shape = SLOT.replace_all(own.phrase.trim_matches(['/', '^', '$']), "<>");
+            strsim::normalized_damerau_levenshtein(&said, &shape)
         };
         let best = self
             .all
@@ -207,12 +220,33 @@ impl Definition {
             .join(ARGUMENT);
         Ok(Self {
             matcher: Regex::new(&format!("^{pattern}$"))
+                .map(Matcher::Steps)
                 .map_err(|error| refuse(error.to_string()))?,
             phrase: phrase.to_owned(),
             area: pickle.feature.to_string(),
             parameters: parameters.into(),
             place,
             steps: Vec::new(),
+        })
+    }
+
+    fn in_code(code: &Code) -> impl Iterator<Item = Self> {
+        code.phrases().map(|(index, phrase)| {
+            let place = code.program.definitions[index].place.clone();
+            Self {
+                phrase: phrase.shown.clone(),
+                area: place.path.clone(),
+                place,
+                matcher: Matcher::Code(index),
+                parameters: code
+                    .signature(index)
+                    .parameters
+                    .iter()
+                    .flatten()
+                    .cloned()
+                    .collect(),
+                steps: Vec::new(),
+            }
         })
     }
 
@@ -254,45 +288,8 @@ impl Definition {
     }
 }
 
-impl Call {
-    pub(super) fn parameters(
-        &self,
-        attached: &Attached,
-        values: &Values,
-    ) -> Result<Vec<(String, Value)>, Diagnostic> {
-        let mut parameters = Vec::new();
-        for (name, argument) in self.names.iter().zip(&self.arguments) {
-            let value = match argument {
-                Argument::Number(number) => number.text(values)?.parse().unwrap_or_default(),
-                other => other.templates()[0].value(values)?,
-            };
-            parameters.push((name.clone(), value));
-        }
-        if let Some(doc_string) = &attached.doc_string {
-            parameters.push((DOC_STRING.into(), doc_string.text(values)?.into()));
-            // It may be handed on to a step that reads it as JSON, where its own values have to be escaped.
-            parameters.push((
-                format!("{DOC_STRING}.json"),
-                doc_string.json(values)?.into(),
-            ));
-        }
-        if let Some(rows) = super::arguments::rows(attached, values)? {
-            let pairs = rows
-                .iter()
-                .filter(|row| row.len() == 2)
-                .map(|row| (row[0].replace(' ', "_"), row[1].clone()));
-            let named: Vec<_> = pairs
-                .map(|(key, value)| (format!("{TABLE}.{key}"), value.into()))
-                .collect();
-            parameters.push((TABLE.into(), rows.into()));
-            parameters.extend(named);
-        }
-        Ok(parameters)
-    }
-}
-
 /// Without the colon that leads to a table or a doc string.
-fn sentence(text: &str) -> &str {
+pub(super) fn sentence(text: &str) -> &str {
     text.trim().trim_end_matches([':', '：']).trim_end()
 }
 

@@ -5,6 +5,8 @@
 
 pub(crate) mod api;
 mod arguments;
+mod call;
+mod code;
 mod defined;
 mod grammar;
 mod operation;
@@ -19,7 +21,9 @@ use greenroom_core::{Diagnostic, Place, Template, Values, duration};
 use greenroom_gherkin::StepType;
 
 use arguments::Arguments;
-pub(crate) use defined::{Call, Definitions, FOLDER};
+pub(crate) use call::{Call, Callee};
+pub(crate) use code::{Code, Hook};
+pub(crate) use defined::{Definitions, FOLDER};
 use grammar::{Argument, ElementPhrase, Token, tokenize};
 pub(crate) use operation::{FileCheck, InBrowser, ModelStep, Operation, Recall, Scan, Tolerated};
 pub(crate) use selector::class_name_in;
@@ -106,9 +110,16 @@ impl Step {
     fn called(&self) -> Option<usize> {
         match &self.meaning {
             Meaning::BuiltIn(..) => None,
-            Meaning::Defined(call) => Some(call.index),
+            Meaning::Defined(call) => match call.callee {
+                Callee::Steps(index) => Some(index),
+                Callee::Code(_) => None,
+            },
             Meaning::Afterwards(later) => later.called(),
         }
+    }
+
+    fn is_code(&self) -> bool {
+        matches!(&self.meaning, Meaning::Defined(call) if matches!(call.callee, Callee::Code(_)))
     }
 
     /// Given, When or Then.
@@ -195,7 +206,7 @@ pub(crate) fn blame(mut error: Diagnostic, chain: &[&Step]) -> Diagnostic {
     error.place = error
         .place
         .or_else(|| chain.last().map(|step| step.place().into()));
-    if chain.len() > 1 {
+    if chain.len() > 1 || chain.iter().any(|step| step.is_code()) {
         let lines = chain.iter().enumerate().map(|(depth, step)| {
             let Place {
                 path, line, text, ..

@@ -1,4 +1,4 @@
-//! A step as a feature or the config has it.
+//! A step as a feature or the config has it, or the line of a hook.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -9,7 +9,6 @@ use toml::Spanned;
 
 #[derive(Clone)]
 pub(crate) struct Written {
-    source: Arc<Source>,
     at: At,
     pub kind: StepType,
     pub text: Arc<str>,
@@ -27,15 +26,15 @@ pub(crate) struct Attached {
 
 #[derive(Clone)]
 enum At {
-    Line(usize),
-    Span(Range<usize>),
+    Line(Arc<Source>, usize),
+    Span(Arc<Source>, Range<usize>),
+    Code(Box<Place>),
 }
 
 impl Written {
     pub(crate) fn in_feature(step: &PickleStep, source: &Arc<Source>) -> Self {
         Self {
-            source: source.clone(),
-            at: At::Line(step.line),
+            at: At::Line(source.clone(), step.line),
             kind: step.kind,
             text: step.text.clone(),
             attached: Attached::of(step),
@@ -50,8 +49,7 @@ impl Written {
         let whole = step.get_ref().trim();
         let (text, rest) = whole.split_once('\n').unwrap_or((whole, ""));
         let mut written = Self {
-            source: source.clone(),
-            at: At::Span(step.span()),
+            at: At::Span(source.clone(), step.span()),
             kind: StepType::Unknown,
             text: text.trim().into(),
             attached: Attached::default(),
@@ -64,6 +62,15 @@ impl Written {
         Ok(written)
     }
 
+    pub(super) fn in_code(place: Place) -> Self {
+        Self {
+            text: place.text.trim().into(),
+            at: At::Code(place.into()),
+            kind: StepType::Unknown,
+            attached: Attached::default(),
+        }
+    }
+
     /// The same line, read as this part of it.
     pub(super) fn saying(&self, text: &str) -> Self {
         Self {
@@ -74,8 +81,9 @@ impl Written {
 
     pub(super) fn place(&self) -> Place {
         let place = match &self.at {
-            At::Line(line) => self.source.line(*line),
-            At::Span(span) => self.source.place(span.clone()),
+            At::Line(source, line) => source.line(*line),
+            At::Span(source, span) => source.place(span.clone()),
+            At::Code(place) => (**place).clone(),
         };
         place.narrowed_to(&self.text)
     }

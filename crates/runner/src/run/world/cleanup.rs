@@ -1,53 +1,74 @@
-//! `afterwards`: steps that are put off until the scenario has ended, however it ended.
+//! What is put off until the scenario has ended, however it ended: `afterwards`, `cleanup` in code, and `After` hooks.
 
 use greenroom_core::{Diagnostic, Values};
 
+use super::code::Undo;
 use super::{Cast, Fault, World};
 use crate::steps::Step;
 
-/// A step, with the world as it was when the step was registered.
+/// An errand, with the world as it was when that was registered.
 pub(super) struct Cleanup<'a> {
-    step: &'a Step,
+    errand: Errand<'a>,
     callers: Vec<&'a Step>,
-    values: Values,
+    /// A hook has those that the scenario ended with.
+    values: Option<Values>,
     cast: Cast,
 }
 
+pub(super) enum Errand<'a> {
+    Step(&'a Step),
+    Hook(&'a Step),
+    Code(Undo),
+}
+
 impl<'a> World<'a> {
-    pub(super) fn register(&mut self, step: &'a Step) {
-        let callers = self.chain[..self.chain.len() - 1].to_vec();
+    pub(super) fn put_off(&mut self, errand: Errand<'a>) {
+        // A step that is put off takes the place of its `afterwards` in the chain.
+        let callers = self.chain.len() - usize::from(matches!(errand, Errand::Step(_)));
         self.cleanup.push(Cleanup {
-            step,
-            callers,
-            values: self.values.clone(),
+            callers: self.chain[..callers].to_vec(),
+            values: (!matches!(errand, Errand::Hook(_))).then(|| self.values.clone()),
             cast: self.cast.clone(),
+            errand,
         });
     }
 
     /// Tries every entry, the last first, and gives what went wrong.
     pub(in crate::run) async fn clean_up(&mut self) -> Vec<Diagnostic> {
+        self.regain_node().await;
         self.is_cleaning_up = true;
-        let mut errors = Vec::new();
+        let (mut errors, last_values) = (Vec::new(), self.values.clone());
         while let Some(Cleanup {
-            step,
+            errand,
             callers,
             values,
             cast,
         }) = self.cleanup.pop()
         {
-            (self.chain, self.values, self.cast) = (callers, values, cast);
+            (self.chain, self.cast) = (callers, cast);
+            self.values = values.unwrap_or_else(|| last_values.clone());
             let acted = self.browser_operations;
-            let mut done = self.perform(step).await;
+            let (what, mut done) = match errand {
+                Errand::Step(step) => ("cleanup", self.perform(step).await),
+                Errand::Hook(hook) => ("an After hook", self.perform(hook).await),
+                Errand::Code(undo) => {
+                    let done = self.undo(undo).await;
+                    ("cleanup", done.map_err(|it| it.map(|it| self.blame(it))))
+                }
+            };
             if done.is_ok() && self.browser_operations > acted {
                 // Closing the context would cancel a request that is still on its way.
                 done = self.settle().await;
             }
             if let Err(Fault::Scenario(error) | Fault::Environment(error)) = done {
                 errors.push(Diagnostic {
-                    message: format!("cleanup failed: {}", error.message),
+                    message: format!("{what} failed: {}", error.message),
                     ..error
                 });
             }
+        }
+        if let Err(Fault::Scenario(error) | Fault::Environment(error)) = self.finish_code().await {
+            errors.push(error);
         }
         errors.append(&mut self.violations);
         errors

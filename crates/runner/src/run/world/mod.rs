@@ -4,6 +4,7 @@ mod alarm;
 mod api;
 mod browser;
 mod cleanup;
+mod code;
 mod contexts;
 mod evidence;
 mod fault;
@@ -29,7 +30,9 @@ use greenroom_stack::{Command, Output};
 use indexmap::IndexMap;
 
 pub(super) use alarm::Alarm;
-use cleanup::Cleanup;
+use cleanup::{Cleanup, Errand};
+use code::Coding;
+pub(super) use code::Nodes;
 use evidence::Recorder;
 pub(super) use fault::Fault;
 use reply::Reply;
@@ -39,7 +42,7 @@ use super::Stage;
 use super::cookies::Jar;
 use super::sessions::{Channel, Session};
 use crate::plan::{Part, Routine, passwords};
-use crate::steps::{Call, Meaning, Operation, Step, Tolerated, blame};
+use crate::steps::{Call, Callee, Meaning, Operation, Step, Tolerated, blame};
 use crate::unique;
 
 pub(super) struct World<'a> {
@@ -71,6 +74,8 @@ pub(super) struct World<'a> {
     violations: Vec<Diagnostic>,
     cleanup: Vec<Cleanup<'a>>,
     is_cleaning_up: bool,
+    has_begun: bool,
+    coding: Coding,
     browser_operations: usize,
     pub recorder: Recorder,
 }
@@ -111,6 +116,8 @@ impl<'a> World<'a> {
             violations: Vec::new(),
             cleanup: Vec::new(),
             is_cleaning_up: false,
+            has_begun: false,
+            coding: Coding::default(),
             browser_operations: 0,
             recorder: Recorder::default(),
         }
@@ -129,7 +136,8 @@ impl<'a> World<'a> {
             for step in &routine.steps {
                 world.perform(step).await?;
             }
-            world.settle().await
+            world.settle().await?;
+            world.finish_code().await
         };
         let performed = performed
             .await
@@ -166,7 +174,17 @@ impl<'a> World<'a> {
         Ok(())
     }
 
+    /// The first step brings the scenario's hooks with it.
     pub(super) async fn perform(&mut self, step: &'a Step) -> Result<(), Fault> {
+        if !std::mem::replace(&mut self.has_begun, true) {
+            let (before, after) = self.routine.hooks(&self.stage.plan.definitions);
+            for hook in after {
+                self.put_off(Errand::Hook(hook));
+            }
+            for hook in before {
+                Box::pin(self.perform(hook)).await?;
+            }
+        }
         self.chain.push(step);
         let done = self.dispatch(step).await;
         self.chain.pop();
@@ -175,7 +193,9 @@ impl<'a> World<'a> {
 
     /// Places an error at the step that is under way, or that was when it was given up.
     pub(super) fn blame(&self, error: Diagnostic) -> Diagnostic {
-        blame(error, &self.chain)
+        let in_code = self.coding.running.clone().map(Box::new);
+        let place = error.place.or(in_code);
+        blame(Diagnostic { place, ..error }, &self.chain)
     }
 
     async fn dispatch(&mut self, step: &'a Step) -> Result<(), Fault> {
@@ -184,8 +204,14 @@ impl<'a> World<'a> {
                 .extend(unique::value(name, &self.suffix).map(|value| (name, value)));
         }
         match &step.meaning {
-            Meaning::Afterwards(later) => self.register(later),
-            Meaning::Defined(call) => Box::pin(self.call(step, call)).await?,
+            Meaning::Afterwards(later) => self.put_off(Errand::Step(later)),
+            Meaning::Defined(call) => match call.callee {
+                Callee::Steps(index) => Box::pin(self.call(step, call, index)).await?,
+                Callee::Code(index) => {
+                    let done = Box::pin(self.run_code(step, index)).await;
+                    done.map_err(|fault| fault.map(|error| self.blame(error)))?;
+                }
+            },
             Meaning::BuiltIn(..) => {
                 let operated = async {
                     let operation = step.operation(&self.values)?;
@@ -200,7 +226,7 @@ impl<'a> World<'a> {
     }
 
     /// Its parameters hide values of the same names until it returns. What it remembers stays.
-    async fn call(&mut self, step: &Step, call: &Call) -> Result<(), Fault> {
+    async fn call(&mut self, step: &Step, call: &Call, index: usize) -> Result<(), Fault> {
         let parameters = step
             .parameters(call, &self.values)
             .map_err(|error| self.blame(error))?;
@@ -212,7 +238,7 @@ impl<'a> World<'a> {
         for (name, value) in parameters {
             self.values.insert_with_fields(&name, value);
         }
-        for inner in self.stage.plan.definitions.all()[call.index]
+        for inner in self.stage.plan.definitions.all()[index]
             .steps
             .iter()
             .flatten()
