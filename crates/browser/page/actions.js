@@ -6,7 +6,7 @@ import { guard } from './guard.js';
 import { locate, locateOne } from './locate.js';
 import { pointOn, pointOutside, surfacesOf } from './pointer.js';
 import { roleOf } from './roles.js';
-import { checkedState, codeEditorOf, controlOf, hasFocus, isDisabled } from './states.js';
+import { checkedState, codeEditorOf, controlOf, hasFocus, isDisabled, widgetOf } from './states.js';
 import { plain } from './text.js';
 import { beginLook, descendants, encloses, focusedElement } from './tree.js';
 import { prepareUpload } from './uploads.js';
@@ -33,6 +33,12 @@ let prepared;
 /** @param {Phrase} phrase @param {Action} action @returns {Means} */
 export function prepare(phrase, action) {
   if (action.verb === 'upload') return prepareUpload(phrase, action.value.length);
+  if (action.verb === 'type' && phrase.kind === 'selector' && phrase.name === ':focus') {
+    const focused = focusedElement();
+    if (!focused || (focused === document.body && !takesText(focused))) throw found(() => ['nothing has the focus']);
+    // Keys do something in a list or on a canvas too.
+    return takesText(focused) ? write(/** @type {HTMLElement} */ (focused), action.verb, action.value) : { by: 'keyboard', editor: false };
+  }
   const element = locateOne(phrase, TRANSPARENT);
   const control = controlOf(element);
   notePassword(control);
@@ -53,9 +59,9 @@ export function prepare(phrase, action) {
   if (isDisabled(control)) throw new Blocked('disabled');
   switch (action.verb) {
     case 'select':
-      return choose(control, [action.value], false);
+      return choose(widgetOf(control) ?? control, [action.value], false);
     case 'selectMany':
-      return choose(control, action.value, true);
+      return choose(widgetOf(control) ?? control, action.value, true);
     case 'fill':
     case 'type':
     case 'compose':
@@ -124,7 +130,7 @@ function choose(list, labels, only) {
   const options = [...list.options].filter((option) => !option.matches(':disabled'));
   const chosen = labels.map((label) => {
     const option = options.find((one) => plain(one.label) === plain(label)) ?? options.find((one) => one.value === label);
-    if (!option) throw new Blocked('noOption', () => ({ options: options.map((one) => one.label) }));
+    if (!option) throw new Blocked('noOption', () => ({ label, options: options.map((one) => one.label) }));
     return option;
   });
   return bySetting(list, () => {
@@ -150,9 +156,13 @@ function requireReachable(element) {
   if (!hasFocus(element)) throw new Blocked('unfocused');
 }
 
+/** @param {Element} element */
+function takesText(element) {
+  return element.matches(TEXT_FIELDS) || /** @type {HTMLElement} */ (element).isContentEditable || !!Reflect.get(element, 'editContext');
+}
+
 /** The field itself, or the only one in a wrapper. @param {Element} element @returns {HTMLElement} */
 function editableIn(element) {
-  const takesText = (/** @type {Element} */ one) => one.matches(TEXT_FIELDS) || /** @type {HTMLElement} */ (one).isContentEditable || !!Reflect.get(one, 'editContext');
   const inside = descendants(element, `:is(${TEXT_FIELDS}, [contenteditable], [role=textbox]):not([aria-hidden=true])`);
   const fields = takesText(element) ? [element] : inside.filter(takesText);
   if (fields.length === 1) return /** @type {HTMLElement} */ (fields[0]);

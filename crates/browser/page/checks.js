@@ -2,12 +2,14 @@
 
 import { linesIn, markupOf, nearestLines } from './explain.js';
 import { locate, locateOne } from './locate.js';
+import { roleOf } from './roles.js';
 import { requireContent, requireParsed } from './settle.js';
-import { controlOf, stateOf, valuesOf } from './states.js';
+import { controlOf, descriptionOf, stateOf, valuesOf } from './states.js';
 import { compareRows, reads } from './tables.js';
-import { hasMarkupText, matcher, pageShows, plain, shows, textOf } from './text.js';
+import { allLinesOf, hasMarkupText, matcher, pageShows, plain, shows, textOf } from './text.js';
+import { styleOf } from './tree.js';
 import { TRANSPARENT } from './visibility.js';
-import { Blocked, notePassword } from './wait.js';
+import { Blocked, notePassword, unfit } from './wait.js';
 
 /** @typedef {[holds: boolean, instead: () => [what: string, ...texts: string[]]]} Finding */
 
@@ -27,14 +29,25 @@ export function requireCheck(check, wanted, needsContent) {
   if (needsContent) requireContent();
 }
 
-/** @param {Element} element @param {Reading} reading */
-export function read(element, reading) {
+/** @param {Phrase} phrase @param {Reading} reading */
+export function read(phrase, reading) {
+  if (reading.part === 'url') return partOfUrl(reading.name);
+  const element = locateOne(phrase, TRANSPARENT);
   const control = controlOf(element);
   notePassword(control);
-  if (reading.part === 'text' && !element.matches('input, textarea')) return textOf(element);
+  if (reading.part === 'role') return control.matches('input[list]') ? 'textbox' : (roleOf(control) ?? '');
+  if (reading.part === 'text' && !element.matches('input, textarea')) return plain(allLinesOf(element));
   const value = reading.part === 'attribute' ? element.getAttribute(reading.name) : valuesOf(control).at(0);
   if (value == null) throw found(() => [`it has no ${reading.part === 'attribute' ? 'such attribute' : 'value'}: ${markupOf(element)}`]);
   return value;
+}
+
+/** The origin is not searched, or `/\d+/` would find the port. @param {Pattern | null} pattern */
+function partOfUrl(pattern) {
+  if (!pattern) return location.href;
+  const match = new RegExp(pattern.source, pattern.flags).exec(readable(location.pathname + location.search + location.hash, decodeURIComponent));
+  if (!match) throw found(() => ['it is', location.href]);
+  return match.slice(1).find((group) => group !== undefined) ?? match[0];
 }
 
 /** @param {Check} check @param {boolean} wanted @returns {Finding} */
@@ -63,9 +76,11 @@ function examine(check, wanted) {
     }
     case 'url':
       return [readable(location.href) === readable(check.of), () => ['it is', location.href]];
+    case 'urlContains':
+      return [[location.href, readable(location.href, decodeURIComponent)].some((url) => url.includes(check.of)), () => ['it is', location.href]];
     case 'urlMatches': {
       const urls = [location.href, location.pathname + location.search + location.hash];
-      return [[...urls, ...urls.map(readable)].some(matcher(check.of)), () => ['it is', location.href]];
+      return [[...urls, ...urls.map((url) => readable(url))].some(matcher(check.of)), () => ['it is', location.href]];
     }
     case 'title':
       return [plain(document.title) === plain(check.of), () => ['it is', document.title]];
@@ -90,22 +105,39 @@ function examineElement(check, element) {
       if (!values.length) throw found(() => [`it has no value: ${markupOf(control)}`]);
       return [values.includes(word), () => ['it is', values[0]]];
     }
+    case 'description': {
+      const description = descriptionOf(control);
+      return [description.includes(plain(word)), () => (description ? ['its description is', description] : ['it has no description'])];
+    }
+    case 'style': {
+      if (!CSS.supports(word, check.of[2])) throw unfit(`\`${word}: ${check.of[2]}\` is not CSS`);
+      const value = styleOf(element).getPropertyValue(word).trim();
+      return [asComputed(value) === asComputed(check.of[2]), () => ['it is', value]];
+    }
     case 'attribute': {
       const value = element.getAttribute(word);
       return [value === check.of[2], () => (value === null ? ['it has no such attribute'] : ['it is', value])];
     }
     default: {
-      if (!element.matches('input, textarea')) return [shows(element, word), () => ['its text is', textOf(element)]];
+      if (!element.matches('input, textarea')) return [shows(element, word), () => ['its text is', plain(allLinesOf(element))]];
       const [value] = valuesOf(element);
       return [plain(value).includes(plain(word)), () => ['its value is', value]];
     }
   }
 }
 
+/** So that `red`, `#f00` and `rgb(255, 0, 0)` are one value, as are `bold` and `700`. @param {string} value */
+function asComputed(value) {
+  const pen = CSS.supports('color', value) && !/^(currentcolor|inherit|initial|unset|revert|var\()/i.test(value) && document.createElement('canvas').getContext('2d');
+  if (!pen) return value === 'bold' ? '700' : value;
+  pen.fillStyle = value;
+  return pen.fillStyle;
+}
+
 /** @param {string} url */
-function readable(url) {
+function readable(url, decode = decodeURI) {
   try {
-    return decodeURI(url);
+    return decode(url);
   } catch {
     return url;
   }

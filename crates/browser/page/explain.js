@@ -3,7 +3,7 @@
 import { elementOf, named, namesOf, SELECTORS } from './locate.js';
 import { FIELDS, nameOf } from './names.js';
 import { roleOf } from './roles.js';
-import { hasMarkupText, linesOf, matcher, plain, textOf } from './text.js';
+import { allLinesOf, hasMarkupText, matcher, plain, textOf } from './text.js';
 import { descendants } from './tree.js';
 import { BACKDROP, presenceOf } from './visibility.js';
 import { Blocked } from './wait.js';
@@ -35,7 +35,7 @@ function best(items, score, least) {
 
 /** @param {Element} element */
 export function linesIn(element) {
-  return linesOf(element).split('\n').map(plain).filter(Boolean);
+  return allLinesOf(element).split('\n').map(plain).filter(Boolean);
 }
 
 /** The lines of visible text that are most like `text`. @param {Element} element @param {string} text */
@@ -44,10 +44,12 @@ export function nearestLines(element, text) {
 }
 
 /** How a step could name this element. @param {Element} element @param {string} kind The kind that the user wrote. @returns {Phrase[]} */
-function phrasesFor(element, kind) {
+export function phrasesFor(element, kind) {
   const own = element.matches('iframe, frame') ? 'frame' : roleOf(element);
   const kinds = [
     element.matches(FIELDS) && (kind === 'field' || own === 'textbox') ? 'field' : own === 'img' ? 'image' : own,
+    // Its label may be only a part of its name.
+    element.matches(FIELDS) && kind !== 'field' && namesOf(element, 'field')[0] !== nameOf(element) ? 'field' : undefined,
     element.hasAttribute('data-testid') ? 'element' : undefined,
   ];
   return kinds.flatMap((word) => {

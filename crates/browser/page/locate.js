@@ -5,14 +5,17 @@ import { cannotBeNamed, fieldNames, FIELDS, nameOf } from './names.js';
 import { canonicalRole, roleOf, selectorFor } from './roles.js';
 import { codeEditorOf } from './states.js';
 import { holdersOf, isInline, matcher, plain, shows, textOf, withText } from './text.js';
-import { descendants, encloses, innermost, lineage } from './tree.js';
-import { BACKDROP, presenceOf } from './visibility.js';
+import { descendants, encloses, innermost, lineage, parentOf, referenced } from './tree.js';
+import { BACKDROP, isShut, presenceOf, SHOWN } from './visibility.js';
 import { notePassword } from './wait.js';
 
 /** @typedef {Element | Document} Scope */
 
 /** Roles that seldom have a name, so that people call them by their text. */
 const CALLED_BY_TEXT = /^(alert|status|listitem|paragraph|log|note|term|definition|caption|code|time|timer|mark|strong|emphasis|blockquote)$/;
+
+/** What a form puts around a label, and nobody says aloud. */
+const LABEL_MARKS = /^[\s*＊]+|[\s*＊:：]+$/g;
 
 /** @type {Record<string, string>} */
 export const SELECTORS = { field: FIELDS, frame: 'iframe, frame', element: '[data-testid]' };
@@ -44,10 +47,21 @@ export function named(scope, { kind, name, containing }, evenHidden) {
   if (name == null) return elements;
   const matches = matcher(name);
   const exact = typeof name === 'string' && !(kind in SELECTORS) ? plain(name) : null;
-  return elements.filter((element) => {
+  const called = elements.filter((element) => {
     if (exact !== null && cannotBeNamed(element, exact)) return false;
     return namesOf(element, kind, evenHidden).some(matches);
   });
+  if (called.some((element) => presenceOf(element) === SHOWN)) return called;
+  if (kind === 'option') return [...called, ...unmarkedOptions(scope, name)];
+  if (kind !== 'field' && kind !== 'group') return called;
+  return elements.filter((element) => namesOf(element, kind, evenHidden).some((own) => matches(own) || matches(own.replace(LABEL_MARKS, ''))));
+}
+
+/** A virtual list may keep its listbox for screen readers, and draw what people see beside it. @param {Scope} scope @param {string | Pattern} name */
+function unmarkedOptions(scope, name) {
+  const lists = descendants(document, '[role=combobox][aria-expanded=true]').flatMap((box) => referenced(box, 'aria-controls'));
+  const popups = lists.filter(isShut).flatMap((list) => parentOf(list) ?? []);
+  return popups.filter((popup) => encloses(elementOf(scope), popup)).flatMap((popup) => withText(popup, name));
 }
 
 /** @param {Scope} scope */

@@ -6,11 +6,41 @@ import { endGuard, guard, listen } from './guard.js';
 import { locate, locateOne } from './locate.js';
 import { placeOf, pointOn, pointOver, pointThrough } from './pointer.js';
 import { requireContent, requireParsed, requireSettled } from './settle.js';
+import { allLinesOf, drawnTextOf, frameTexts, seenFrames } from './text.js';
+import { beginLook, focusedElement } from './tree.js';
 import { acceptsDrop } from './uploads.js';
 import { TRANSPARENT } from './visibility.js';
 import { drawn, handed, handOver, isScriptless, until } from './wait.js';
 
+/** Those that `frames.count` found. @type {Element[]} */
+let counted = [];
+
+/** How the engine carries what a frame shows to the document around it. */
+const frames = {
+  count() {
+    beginLook();
+    counted = seenFrames(document);
+    return counted.length;
+  },
+  /** @param {number} at */
+  handOver: (at) => (handOver(counted[at]), true),
+  /** @param {FrameText[]} texts One for each that was counted. */
+  tell: (texts) => counted.map((frame, at) => frameTexts.set(frame, texts[at])).length,
+  /** @returns {FrameText} */
+  text() {
+    beginLook();
+    const top = document.documentElement;
+    return top ? { lines: allLinesOf(top).toWellFormed(), drawn: drawnTextOf(top).toWellFormed() } : { lines: '', drawn: '' };
+  },
+  /** The position of the one with the focus, from 1; or 0. */
+  focused() {
+    beginLook();
+    return locate({ kind: 'frame' }, TRANSPARENT).elements.findIndex((frame) => frame === focusedElement()) + 1;
+  },
+};
+
 const greenroom = {
+  frames,
   handOver,
   handed,
   /** @type {Element[]} */
@@ -57,7 +87,7 @@ function answer(question) {
     case 'accepts':
       return acceptsDrop();
     case 'read':
-      return read(locateOne(question.element, TRANSPARENT), question.reading).toWellFormed();
+      return read(question.element, question.reading).toWellFormed();
     case 'gather':
       if (!question.embedded) requireContent();
       return void (greenroom.gathered = question.elements.flatMap((phrase) => locate(phrase, TRANSPARENT).elements));

@@ -1,7 +1,7 @@
 // Accessible names, as the "accname" standard computes them, and the labels of fields.
 
 import { EDITOR, roleOf } from './roles.js';
-import { fold, plain } from './text.js';
+import { asTyped, fold, plain } from './text.js';
 import { childrenOf, labelsOf, lineage, referenced, styleOf } from './tree.js';
 
 const NAMED_BY_CONTENT = new Set(
@@ -44,7 +44,7 @@ export function cannotBeNamed(element, name) {
     first = first.firstChild;
     if (first instanceof Text && !first.data.trim()) first = first.nextSibling;
   }
-  if (!(first instanceof Text) || name.includes(plain(first.data))) return false;
+  if (!(first instanceof Text) || asTyped(name).includes(asTyped(plain(first.data)))) return false;
   const drawn = first.parentElement?.checkVisibility({ visibilityProperty: true });
   return !!drawn && NAMED_BY_CONTENT.has(roleOf(element) ?? '') && !labelsOf(element).length;
 }
@@ -59,11 +59,23 @@ export function fieldNames(field, evenHidden) {
     nameOf(field, evenHidden),
     ...['placeholder', 'aria-placeholder', 'data-placeholder'].map((name) => field.getAttribute(name) ?? ''),
   ];
-  return names.map(plain).filter(Boolean);
+  const own = names.map(plain).filter(Boolean);
+  return own.length ? own : headerOver(field);
+}
+
+/** A field in a table often has no label but its column's. @param {Element} field */
+function headerOver(field) {
+  const cell = field.closest('td');
+  const headers = cell?.closest('table')?.tHead?.rows;
+  if (!cell || !headers?.length) return [];
+  const { left, width } = cell.getBoundingClientRect();
+  const isOver = (/** @type {DOMRect} */ box) => box.left <= left + width / 2 && left + width / 2 < box.right;
+  const over = [...headers[headers.length - 1].cells].filter((header) => isOver(header.getBoundingClientRect()));
+  return over.map((header) => plain(ownText(header))).filter(Boolean);
 }
 
 /** A label's text without generated content and nested controls. @param {Node} node @returns {string} */
-function ownText(node) {
+export function ownText(node) {
   const parts = childrenOf(node).map((child) => {
     if (!(child instanceof Element)) return child instanceof Text ? child.data : '';
     return child.matches(`${FIELDS}, button, output`) || isUnspoken(child) ? '' : spaced(child, ownText(child));

@@ -1,7 +1,7 @@
 // Where to point so that a click lands on an element.
 
 import { markupOf } from './explain.js';
-import { codeEditorOf } from './states.js';
+import { codeEditorOf, widgetOf } from './states.js';
 import { closestOf, encloses, labelsOf, lineage, parentOf, styleOf } from './tree.js';
 import { HIDDEN, ownPresence, rectsOf } from './visibility.js';
 import { Blocked } from './wait.js';
@@ -35,7 +35,7 @@ export function surfacesOf(element) {
   }
   const control = styleOf(element).pointerEvents === 'none' && closestOf(element, CONTROLS);
   // A floating label may lie over its own field.
-  return [control || codeEditorOf(element) || element, ...labelsOf(element)];
+  return [control || codeEditorOf(element) || widgetOf(element) || element, ...labelsOf(element)];
 }
 
 /** @param {Point} point */
@@ -92,16 +92,18 @@ export function pointOn(element) {
   const surfaces = surfacesOf(element);
   surfaces.forEach(requireStill);
   let spot = freeSpot(element, surfaces);
+  /** What is over it when it is in the middle of the window, and so not merely a sticky header. */
+  let cover;
   for (const block of ALIGNMENTS) {
     for (const surface of surfaces) {
       if (spot) return spot;
       surface.scrollIntoView({ block, inline: block, behavior: 'instant' });
       spot = freeSpot(element, surfaces);
+      cover ??= spotsOn(surface).map(elementAt).at(0);
     }
   }
   if (spot) return spot;
-  const [middle] = surfaces.flatMap(spotsOn);
-  throw notUnderPointer(middle && elementAt(middle));
+  throw notUnderPointer(cover);
 }
 
 /** As `pointOn`, but what is being dragged may lie over it. @param {Element} element @returns {Point} */

@@ -30,13 +30,13 @@ type Action =
 
 type Check =
   | { test: 'seen'; of: Phrase }
-  | { test: 'text' | 'url' | 'title'; of: string }
+  | { test: 'text' | 'url' | 'urlContains' | 'title'; of: string }
   | { test: 'urlMatches'; of: Pattern }
   | { test: 'count'; of: [Phrase, number] }
   | { test: 'texts'; of: [Phrase, string[]] }
   | { test: 'rows'; of: [Phrase, Table] }
-  | { test: 'state' | 'contains' | 'value'; of: [Phrase, string] }
-  | { test: 'attribute'; of: [Phrase, string, string] };
+  | { test: 'state' | 'contains' | 'value' | 'description'; of: [Phrase, string] }
+  | { test: 'attribute' | 'style'; of: [Phrase, string, string] };
 
 interface Table {
   headers: string[];
@@ -44,7 +44,12 @@ interface Table {
   exact: boolean;
 }
 
-type Reading = { part: 'text' | 'value' } | { part: 'attribute'; name: string };
+type Reading = { part: 'text' | 'value' | 'role' } | { part: 'attribute'; name: string } | { part: 'url'; name: Pattern | null };
+
+interface FrameText {
+  lines: string;
+  drawn: string;
+}
 
 type Question =
   | { ask: 'parsed' | 'apply' | 'delivered' | 'accepts' | 'drawn' }

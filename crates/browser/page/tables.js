@@ -5,8 +5,8 @@ import { ofKind } from './locate.js';
 import { nameOf } from './names.js';
 import { roleOf } from './roles.js';
 import { valuesOf } from './states.js';
-import { plain, textOf } from './text.js';
-import { closestOf, descendants, parentOf, styleOf } from './tree.js';
+import { allLinesOf, matcher, plain, textOf } from './text.js';
+import { closestOf, descendants, lineage, parentOf, styleOf } from './tree.js';
 import { BACKDROP, presenceOf } from './visibility.js';
 
 const TABLES = 'table, [role=table], [role=grid], [role=treegrid]';
@@ -16,10 +16,10 @@ const MOST_ROWS_SHOWN = 20;
 
 /** Its whole text, with or without its buttons, or one whole line. Never a part, since "unpaid" holds "paid". @param {Element} element @param {string} text */
 export function reads(element, text) {
-  const [whole, wanted] = [textOf(element), plain(text)];
-  if (whole === wanted || linesIn(element).includes(wanted)) return true;
+  const [whole, matches] = [plain(allLinesOf(element)), matcher(text)];
+  if (matches(whole) || linesIn(element).some(matches)) return true;
   const bare = ofKind(element, 'button').reduce((rest, button) => plain(withoutLast(rest, textOf(button))), whole);
-  return bare === wanted;
+  return matches(bare);
 }
 
 /** @param {string} text @param {string} part */
@@ -59,13 +59,23 @@ function isHeading(row) {
   return row.some((cell) => roleOf(cell) === 'columnheader' || closestOf(cell, 'thead'));
 }
 
+/** A table that scrolls under its headers is often two: one for them, and the next for its rows. @param {Element} table */
+function wholeGridOf(table) {
+  const grid = gridOf(table);
+  if (!grid.length || !grid.every(isHeading)) return grid;
+  const near = descendants(lineage(table)[3] ?? document, TABLES);
+  const next = near.at(near.indexOf(table) + 1);
+  const rest = next && next !== table ? gridOf(next) : [];
+  return rest.some(isHeading) ? grid : [...grid, ...rest];
+}
+
 /**
  * Whether the table has these rows, and the rows that it has. Or its headers, if one that is asked for is not among them.
  * @param {Element} element A table, or something around one. @param {Table} expected
  * @returns {{ holds: boolean, shown: string[] } | { missing: string, headers: string[] }}
  */
 export function compareRows(element, { headers, rows, exact }) {
-  const grid = gridOf(element.matches(TABLES) ? element : (descendants(element, TABLES)[0] ?? element));
+  const grid = wholeGridOf(element.matches(TABLES) ? element : (descendants(element, TABLES)[0] ?? element));
   // Where headers have several rows, the lowest is the most exact.
   const headings = grid.filter(isHeading).reverse();
   const columns = headers.map((header) => {

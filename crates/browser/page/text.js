@@ -1,7 +1,7 @@
 // The text that a person can read, and where it is.
 
-import { childrenOf, descendants, encloses, innermost, parentOf, perLook, rootsOf, styleOf } from './tree.js';
-import { boxed, isClippedAway, isShut } from './visibility.js';
+import { childrenOf, descendants, encloses, innermost, lookBeyond, parentOf, perLook, rootsOf, styleOf } from './tree.js';
+import { BACKDROP, boxed, isClippedAway, isShut, ownPresence } from './visibility.js';
 
 const NOT_TEXT = new Set(['script', 'style', 'noscript', 'template', 'head', 'title', 'textarea', 'iframe', 'canvas', 'video']);
 const BUTTON_INPUTS = 'input:is([type=button], [type=submit], [type=reset])';
@@ -16,11 +16,16 @@ export function plain(text) {
   return fold(text).normalize();
 }
 
+/** With the quotes that a keyboard has. One of those in a step matches a curly one on the page, but not the reverse. @param {string} text */
+export function asTyped(text) {
+  return text.replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
+}
+
 /** A test of plain text. @param {string | Pattern} name @returns {(text: string) => boolean} */
 export function matcher(name) {
   if (typeof name === 'string') {
     const wanted = plain(name);
-    return (text) => text === wanted;
+    return (text) => text === wanted || asTyped(text) === wanted;
   }
   const pattern = new RegExp(name.source, name.flags.replace(/[gy]/g, ''));
   return (text) => pattern.test(text);
@@ -72,14 +77,34 @@ export function textOf(element) {
   return plain(linesOf(element));
 }
 
+/** What each frame's own document shows, which only the engine can reach. @type {WeakMap<Element, FrameText>} */
+export const frameTexts = new WeakMap();
+
+export const seenFrames = perLook((/** @type {Document} */ page) => descendants(page, 'iframe, frame').filter((frame) => ownPresence(frame) >= BACKDROP));
+
+/** @param {Element} element */
+function textsOfFrames(element) {
+  const frames = seenFrames(document).filter((frame) => encloses(element, frame));
+  if (frames.length) lookBeyond();
+  return frames.flatMap((frame) => frameTexts.get(frame) ?? []);
+}
+
+/** Its own lines, then those of its frames. @param {Element} element */
+export function allLinesOf(element) {
+  return [linesOf(element), ...textsOfFrames(element).map(({ lines }) => lines)].join('\n');
+}
+
+/** In the letter case that it is drawn in. @param {Element} element */
+export function drawnTextOf(element) {
+  return [element instanceof HTMLElement ? element.innerText : '', ...textsOfFrames(element).map(({ drawn }) => drawn)].join('\n');
+}
+
 /** @param {Element} element @param {string} part */
 export function shows(element, part) {
   const wanted = plain(part);
-  const text = textOf(element);
-  if (text.includes(wanted)) return true;
-  // The text may be drawn in another case than it is written in.
-  if (!(element instanceof HTMLElement) || !text.toLowerCase().includes(wanted.toLowerCase())) return false;
-  return plain(element.innerText).includes(wanted);
+  const text = plain(allLinesOf(element));
+  if (text.includes(wanted) || asTyped(text).includes(wanted)) return true;
+  return text.toLowerCase().includes(wanted.toLowerCase()) && plain(drawnTextOf(element)).includes(wanted);
 }
 
 /** The parents of the text nodes that pass a test, seen or not. @param {(text: string) => boolean} test */
@@ -109,7 +134,7 @@ export function pageShows(part) {
 export function withText(scope, name) {
   const matches = matcher(name);
   const elements = descendants(scope, '*');
-  const likely = typeof name === 'string' ? mayHaveText(plain(name)) : null;
+  const likely = typeof name === 'string' ? mayHaveText(asTyped(plain(name))) : null;
   const candidates = scope instanceof Element ? [scope, ...elements] : elements;
   return innermost(
     candidates.filter((element) => {
@@ -122,11 +147,12 @@ export function withText(scope, name) {
 /** Climbs from each piece of the text for as long as no other text joins it. @param {string} wanted */
 function mayHaveText(wanted) {
   const found = new Set();
-  const starts = [...parentsOfText((text) => wanted.startsWith(text)), ...descendants(document, `${BUTTON_INPUTS}, select`)];
+  const starts = [...parentsOfText((text) => wanted.startsWith(asTyped(text))), ...descendants(document, `${BUTTON_INPUTS}, select`)];
   for (const start of starts) {
     for (let at = /** @type {Element | null} */ (start); at && !found.has(at); at = parentOf(at)) {
       found.add(at);
-      if (textOf(at) === wanted || !wanted.includes(textOf(at))) break;
+      const text = asTyped(textOf(at));
+      if (text === wanted || !wanted.includes(text)) break;
     }
   }
   return found;

@@ -7,6 +7,10 @@ export function beginLook() {
   memory = new Map();
 }
 
+/** Notes that this look depends on another document, whose changes do not show in this one. */
+export const lookBeyond = () => memory.set(lookBeyond, true);
+export const hasLookedBeyond = () => memory.has(lookBeyond);
+
 /**
  * Makes `work` run once per look for each argument.
  * @template K, V

@@ -15,14 +15,17 @@ const modalOf = perLook((/** @type {Document} */ page) => [...page.querySelector
 export function presenceOf(element) {
   if (element instanceof HTMLOptionElement) {
     const list = element.closest('select');
-    if (list && !element.hidden) return presenceOf(list);
+    // Those of a drop-down list are not in front until it is open.
+    if (list && !element.hidden) return Math.min(presenceOf(list), list.multiple || list.size > 1 ? SHOWN : BACKDROP);
   }
   const own = ownPresence(element);
   if (own > TRANSPARENT || !(element instanceof HTMLInputElement)) return own;
   if (!['checkbox', 'radio', 'file'].includes(element.type)) return own;
   // Such an input is often hidden, and a label or a box drawn in its place.
   const standIns = [...labelsOf(element), ...(own === TRANSPARENT ? [parentOf(element)] : [])];
-  return Math.max(own, ...standIns.map((standIn) => (standIn ? ownPresence(standIn) : HIDDEN)));
+  const best = Math.max(own, ...standIns.map((standIn) => (standIn ? ownPresence(standIn) : HIDDEN)));
+  // One that only carries a custom control's value into the form yields to that control.
+  return element.matches('[aria-hidden=true]') ? Math.min(best, BACKDROP) : best;
 }
 
 /** @param {Element} element */

@@ -1,12 +1,14 @@
 // Waiting: look at the page, and look again whenever it changes.
 
-import { beginLook, rootsOf } from './tree.js';
+import { beginLook, hasLookedBeyond, rootsOf } from './tree.js';
 
 const CHANGES = ['input', 'change', 'focusin', 'focusout', 'load', 'error', 'toggle', 'transitionend', 'animationend', 'DOMContentLoaded', 'hashchange', 'popstate'];
 
 /** Some changes announce themselves in no way: a property set by script, `pushState`, a new shadow root. */
 const PULSE_MS = 50;
 const FRAME_MS = 16;
+/** How long what the engine has told of other documents is relied on. */
+const HEARSAY_MS = 100;
 
 /** In a frame that is sandboxed without scripts no timer or listener ever runs, and nothing changes either. */
 export const isScriptless = () => matchMedia('(scripting: none)').matches;
@@ -98,7 +100,7 @@ function wellFormed(details) {
  * @param {() => unknown} look @param {number} patience
  */
 export async function until(look, patience) {
-  const deadline = performance.now() + patience;
+  let deadline = performance.now() + patience;
   passwords.clear();
   for (let waited = false; ; waited = true) {
     const began = performance.now();
@@ -113,6 +115,7 @@ export async function until(look, patience) {
     }
     if (!(blocked instanceof Blocked)) throw blocked;
     const now = performance.now();
+    if (hasLookedBeyond()) deadline = Math.min(deadline, began + HEARSAY_MS);
     if (blocked.final || now >= deadline || isScriptless()) {
       return { blocked: wellFormed({ reason: blocked.message, ...blocked.details() }), waited, passwords: [...passwords] };
     }

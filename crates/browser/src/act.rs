@@ -1,17 +1,26 @@
 //! Actions: wait until the element can really be used, send trusted input, and make sure that it arrived.
 
-use crate::cdp::{Input, Loads};
+use std::time::Duration;
+
 use crate::chord::Key;
+use crate::driver::{Input, Loads};
 use crate::obstacle::Obstacle;
 use crate::script::{Means, Point, Question};
 use crate::step::{Attempt, GLANCE, Route, Setback, Step};
-use crate::{Action, Chord, Element, Failure, Kind, Name};
+use crate::{Action, Check, Chord, Element, Failure, Kind, Name, Reading};
+
+/// How long a list may take to show an option before it is searched for.
+const OPENING: Duration = Duration::from_millis(300);
+/// What narrows an open list.
+const SEARCH_BOX: &str = "input:is([role=combobox]:focus, [type=search]:focus, [role=searchbox][aria-controls]):not([readonly])";
 
 impl Step<'_> {
     pub(crate) async fn act(&self, element: &Element, action: &Action) -> Result<(), Failure> {
-        if let Action::Upload(paths) = action {
-            return self.upload(element, paths).await;
-        }
+        let action = &match action {
+            Action::Upload(paths) => return self.upload(element, paths).await,
+            Action::Enter(value) => self.way_to_enter(element, value).await?,
+            other => other.clone(),
+        };
         match (self.perform(element, action).await?, action) {
             (Means::Option { closed }, Action::Select(label)) => {
                 self.pick(element, closed, label).await
@@ -35,6 +44,27 @@ impl Step<'_> {
         }
     }
 
+    async fn way_to_enter(&self, field: &Element, value: &str) -> Result<Action, Failure> {
+        let goal = format!("cannot fill {field}");
+        let role = self.read_now(&goal, field, &Reading::Role).await;
+        if role.is_err() && sounds_secret(field) {
+            self.context.secrets.add(value);
+        }
+        Ok(match role?.as_str() {
+            "combobox" | "listbox" => Action::Select(value.into()),
+            "checkbox" | "switch" | "radio" => match value.to_lowercase().as_str() {
+                "checked" | "yes" | "true" | "on" => Action::Check(true),
+                "unchecked" | "no" | "false" | "off" => Action::Check(false),
+                _ => {
+                    return Err(Failure::new(format!(
+                        "{field} can be `checked` or `unchecked`, not \"{value}\""
+                    )));
+                }
+            },
+            _ => Action::Fill(value.into()),
+        })
+    }
+
     pub(crate) async fn press(&self, chord: &Chord) -> Result<(), Failure> {
         self.retry(&format!("cannot press {chord}"), || self.loaded())
             .await?;
@@ -55,9 +85,19 @@ impl Step<'_> {
         if closed {
             self.perform(list, &Action::Click).await?;
         }
-        self.perform(&option(list, label), &Action::Click)
-            .await
-            .map(drop)
+        let option = option(list, label);
+        let search = Element::named(SEARCH_BOX, Kind::SELECTOR).inside(list.frame());
+        if !self.sees(&option, OPENING).await && self.sees(&search, Duration::ZERO).await {
+            self.perform(&search, &Action::Fill(label.into())).await?;
+            // The list is drawn afresh when the answer comes.
+            self.settle().await?;
+        }
+        self.perform(&option, &Action::Click).await.map(drop)
+    }
+
+    async fn sees(&self, element: &Element, patience: Duration) -> bool {
+        let glance = Step::new(self.context, patience.min(self.left()));
+        glance.expect(&Check::Seen(element.clone())).await.is_ok()
     }
 
     pub(crate) async fn perform(
@@ -65,8 +105,13 @@ impl Step<'_> {
         element: &Element,
         action: &Action,
     ) -> Result<Means, Failure> {
-        let goal = format!("cannot {} {element}", action.verb());
-        let result = self.retry(&goal, || self.attempt(element, action)).await;
+        let result = if *element == Element::focus() {
+            let attempt = || async { self.attempt(&self.follow_focus().await?, action).await };
+            self.retry("cannot type", attempt).await
+        } else {
+            let goal = format!("cannot {} {element}", action.verb());
+            self.retry(&goal, || self.attempt(element, action)).await
+        };
         if let (Err(_), Some(text)) = (&result, action.typed())
             && sounds_secret(element)
         {
@@ -76,6 +121,9 @@ impl Step<'_> {
     }
 
     async fn attempt(&self, element: &Element, action: &Action) -> Attempt<Means> {
+        if element.is_told_by_text() {
+            self.read_frames().await?;
+        }
         let route = self.route(Some(element)).await?;
         let scripts = Loads::ScriptsOf(&route.frame);
         let before = self.quiet(scripts).await?;
@@ -227,11 +275,7 @@ impl Step<'_> {
 /// Options are sought in the whole document, since pop-up lists are seldom inside their combobox.
 fn option(list: &Element, label: &str) -> Element {
     let is_listbox = list.kind.word() == "listbox";
-    Element {
-        name: Some(Name::Exact(label.into())),
-        within: (is_listbox.then_some(list).or(list.frame())).map(|outer| Box::new(outer.clone())),
-        ..Element::new(Kind::OPTION)
-    }
+    Element::named(label, Kind::OPTION).inside(is_listbox.then_some(list).or(list.frame()))
 }
 
 /// A field that was never found has only its name to say that its text must not be shown.

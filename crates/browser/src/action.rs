@@ -25,6 +25,8 @@ pub enum Action {
     Select(String),
     /// Leaves just these options selected in a `<select multiple>`. In any other list, picks each.
     SelectMany(Vec<String>),
+    /// Gives a field this value as its kind takes one: as text, as an option's label, or `checked` or `unchecked`.
+    Enter(String),
     /// Replaces the content at once.
     Fill(String),
     /// Adds to the content, key by key.
@@ -48,7 +50,8 @@ impl Action {
             Self::Check(true) => "check",
             Self::Check(false) => "uncheck",
             Self::Select(_) | Self::SelectMany(_) => "select from",
-            Self::Fill(_) => "fill",
+            Self::Fill(text) if text.is_empty() => "clear",
+            Self::Fill(_) | Self::Enter(_) => "fill",
             Self::Type(_) => "type into",
             Self::Compose(_) => "compose into",
         }

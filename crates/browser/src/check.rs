@@ -16,6 +16,8 @@ pub enum Check {
     Count(Element, usize),
     /// The whole URL, query and fragment included.
     Url(Url),
+    /// Part of the URL, encoded or not.
+    UrlContains(String),
     /// Matches the whole URL, or what follows its origin.
     UrlMatches(Pattern),
     Title(String),
@@ -33,6 +35,10 @@ pub enum Check {
     Value(Element, String),
     /// The attribute's name, then its value.
     Attribute(Element, String, String),
+    /// A CSS property, then its computed value. A colour may be in any notation.
+    Style(Element, String, String),
+    /// Part of its hint or its error: what ARIA points to, its title, or the browser's validation message.
+    Description(Element, String),
     Rows(Element, Table),
     Not(Box<Check>),
 }
@@ -55,6 +61,10 @@ pub enum Reading {
     Text,
     Value,
     Attribute(String),
+    /// Its ARIA role, or that of the control that it labels.
+    Role,
+    /// That of its document. With a pattern, its first group or its match, in what follows the origin, decoded.
+    Url(Option<Pattern>),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -70,10 +80,13 @@ pub enum State {
     Collapsed,
     /// The image has decoded.
     Loaded,
+    /// By `aria-invalid`, or else by the field's own constraints.
+    Invalid,
+    Valid,
 }
 
 impl State {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 11] = [
         Self::Enabled,
         Self::Disabled,
         Self::Checked,
@@ -83,6 +96,8 @@ impl State {
         Self::Expanded,
         Self::Collapsed,
         Self::Loaded,
+        Self::Invalid,
+        Self::Valid,
     ];
 
     pub fn from_word(word: &str) -> Option<Self> {
@@ -100,6 +115,8 @@ impl State {
             Self::Expanded => "expanded",
             Self::Collapsed => "collapsed",
             Self::Loaded => "loaded",
+            Self::Invalid => "invalid",
+            Self::Valid => "valid",
         }
     }
 }
@@ -135,7 +152,25 @@ impl Check {
         }
     }
 
-    pub(crate) fn element(&self) -> Option<&Element> {
+    /// This plain check, made in a frame's document if it is about what a frame holds.
+    pub(crate) fn of_content(&self) -> Self {
+        match self {
+            Self::Contains(element, text) => Self::Contains(element.content(), text.clone()),
+            Self::Rows(element, table) => Self::Rows(element.content(), table.clone()),
+            other => other.clone(),
+        }
+    }
+
+    /// Whether the text in frames can decide this plain check.
+    pub(crate) fn reads_text(&self) -> bool {
+        matches!(
+            self,
+            Self::Text(_) | Self::Contains(..) | Self::Texts(..) | Self::Rows(..)
+        ) || self.element().is_some_and(Element::is_told_by_text)
+    }
+
+    /// The element that it is about.
+    pub fn element(&self) -> Option<&Element> {
         match self {
             Self::Seen(element)
             | Self::Count(element, _)
@@ -144,9 +179,12 @@ impl Check {
             | Self::State(element, _)
             | Self::Contains(element, _)
             | Self::Value(element, _)
+            | Self::Description(element, _)
+            | Self::Style(element, ..)
             | Self::Attribute(element, ..) => Some(element),
             Self::Text(_)
             | Self::Url(_)
+            | Self::UrlContains(_)
             | Self::UrlMatches(_)
             | Self::Title(_)
             | Self::TabOpened(_)

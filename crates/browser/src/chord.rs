@@ -168,6 +168,12 @@ impl Key {
 }
 
 impl Chord {
+    /// Whether it cuts, copies or pastes.
+    pub fn uses_the_clipboard(&self) -> bool {
+        (self.modifiers.iter()).any(|held| held.key == SHORTCUT)
+            && ["KeyX", "KeyC", "KeyV"].contains(&self.key.code.as_str())
+    }
+
     pub(crate) fn select_all() -> Self {
         let shortcut = Key::named().filter(|named| named.key == SHORTCUT);
         Self {

@@ -1,6 +1,6 @@
 //! Dragging with the mouse, which serves HTML drag and drop as well as scripts that follow the pointer.
 
-use crate::cdp::Input;
+use crate::driver::Input;
 use crate::script::{Point, Question};
 use crate::step::{Attempt, Step};
 use crate::{Element, Failure};
@@ -41,6 +41,9 @@ impl Step<'_> {
 
     /// Where to drop on an element, in the tab. Unless it must be `free`, what is being dragged may lie over it.
     pub(crate) async fn spot(&self, element: &Element, free: bool) -> Attempt<Point> {
+        if element.is_told_by_text() {
+            self.read_frames().await?;
+        }
         let route = self.route(Some(element)).await?;
         let point = self
             .ask(&route.frame, Question::Spot { element, free })

@@ -57,6 +57,7 @@ const ORDINALS: [&str; 10] = [
 ];
 
 impl Kind {
+    pub const FIELD: Self = Self("field");
     pub const FRAME: Self = Self("frame");
     pub const SELECTOR: Self = Self("selector");
     pub(crate) const OPTION: Self = Self("option");
@@ -107,6 +108,46 @@ impl Element {
             containing: None,
             within: None,
         }
+    }
+
+    /// `the "NAME" KIND`
+    pub fn named(name: impl Into<String>, kind: Kind) -> Self {
+        Self {
+            name: Some(Name::Exact(name.into())),
+            ..Self::new(kind)
+        }
+    }
+
+    /// To type into: whatever has the focus, in any frame.
+    pub fn focus() -> Self {
+        Self::named(":focus", Kind::SELECTOR)
+    }
+
+    /// The whole document.
+    pub fn root() -> Self {
+        Self::named(":root", Kind::SELECTOR)
+    }
+
+    /// Adds `in OUTER` at its end.
+    pub(crate) fn inside(mut self, outer: Option<&Element>) -> Self {
+        self.within = match self.within {
+            Some(own) => Some(own.inside(outer).into()),
+            None => outer.cloned().map(Box::new),
+        };
+        self
+    }
+
+    /// What is in a frame is in its document.
+    pub(crate) fn content(&self) -> Self {
+        match self.kind {
+            Kind::FRAME => Self::root().inside(Some(self)),
+            _ => self.clone(),
+        }
+    }
+
+    /// Whether it, or something that it is in, is told by a text that it contains.
+    pub(crate) fn is_told_by_text(&self) -> bool {
+        self.containing.is_some() || (self.within.as_deref()).is_some_and(Self::is_told_by_text)
     }
 
     /// The innermost frame that this element is in.

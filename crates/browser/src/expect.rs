@@ -1,13 +1,13 @@
 //! Waiting for a check to hold.
 
-use std::time::Duration;
+mod frames;
 
 use tokio::time::sleep;
 
-use crate::cdp::Frame;
+use crate::driver::Frame;
 use crate::obstacle::{Obstacle, unmet};
 use crate::script::Question;
-use crate::step::{Attempt, GLANCE, Step};
+use crate::step::{Attempt, GLANCE, Route, Step};
 use crate::{Check, Element, Failure, Reading};
 
 impl Step<'_> {
@@ -22,6 +22,7 @@ impl Step<'_> {
                 .retry(&goal, || self.beyond_the_page(check, wanted))
                 .await;
         }
+        let check = &check.of_content();
         if !check.is_absence(wanted) {
             return self.retry(&goal, || self.present(check)).await;
         }
@@ -29,7 +30,12 @@ impl Step<'_> {
             self.settle().await?;
             // What holds only after a wait may be a gap between two renders or two documents, so it must hold again.
             let documents = self.driver.documents();
-            let at_once = self.retry(&goal, || self.absent(check, wanted)).await?;
+            let mut attempts = 0;
+            let attempt = || {
+                attempts += 1;
+                self.absent(check, wanted)
+            };
+            let at_once = self.retry(&goal, attempt).await? && attempts == 1;
             if at_once && self.driver.documents() == documents {
                 return Ok(());
             }
@@ -43,7 +49,27 @@ impl Step<'_> {
     ) -> Result<String, Failure> {
         // Any text would do, so nothing else keeps this from reading "Loading…".
         self.settle().await?;
-        self.retry(&format!("cannot read {element}"), || async {
+        let goal = match reading {
+            Reading::Url(Some(pattern)) => unmet(&Check::UrlMatches(pattern.clone())),
+            _ => format!("cannot read {element}"),
+        };
+        let element = &match reading {
+            Reading::Text => element.content(),
+            _ => element.clone(),
+        };
+        self.read_now(&goal, element, reading).await
+    }
+
+    pub(crate) async fn read_now(
+        &self,
+        goal: &str,
+        element: &Element,
+        reading: &Reading,
+    ) -> Result<String, Failure> {
+        self.retry(goal, || async {
+            if *reading == Reading::Text || element.is_told_by_text() {
+                self.read_frames().await?;
+            }
             let frame = self.route(Some(element)).await?.frame;
             self.ask(&frame, Question::Read { element, reading }).await
         })
@@ -65,62 +91,38 @@ impl Step<'_> {
     }
 
     async fn present(&self, check: &Check) -> Attempt<()> {
-        let frame = self.route(check.element()).await?.frame;
-        let embedded = self.embedded(check);
-        for inner in &embedded {
-            if self
-                .holds(inner, check, true, true, Duration::ZERO)
-                .await
-                .is_ok()
-            {
-                return Ok(());
+        let route = self.route_for(check).await?;
+        if let Check::Seen(_) | Check::Contains(..) = check {
+            // A frame can be entered while it is still transparent.
+            for (outer, frame) in &route.outer {
+                self.holds(outer, &Check::Seen((*frame).clone()), true)
+                    .await?;
             }
         }
-        // Frames come and go, and text may appear in any of them.
-        let patience = match check {
-            Check::Text(_) => GLANCE,
-            _ => self.left(),
-        };
-        self.holds(&frame, check, true, false, patience)
-            .await
-            .map(drop)
+        self.holds(&route.frame, check, true).await.map(drop)
     }
 
     /// Says whether the check held at the first look.
     async fn absent(&self, check: &Check, wanted: bool) -> Attempt<bool> {
-        let frame = self.route(check.element()).await?.frame;
-        let mut waited = self
-            .holds(&frame, check, wanted, false, self.left())
-            .await?;
-        for inner in &self.embedded(check) {
-            waited |= self.holds(inner, check, wanted, true, self.left()).await?;
-        }
-        Ok(!waited)
+        let frame = self.route_for(check).await?.frame;
+        Ok(!self.holds(&frame, check, wanted).await?)
     }
 
-    /// The frames in which a check looks without being told to: visible text is whatever a person can read.
-    fn embedded(&self, check: &Check) -> Vec<Frame> {
-        match check {
-            Check::Text(_) => self.driver.frames().into_iter().skip(1).collect(),
-            _ => Vec::new(),
+    async fn route_for<'c>(&self, check: &'c Check) -> Attempt<Route<'c>> {
+        if check.reads_text() {
+            self.read_frames().await?;
         }
+        self.route(check.element()).await
     }
 
     /// Says whether it had to wait.
-    async fn holds(
-        &self,
-        frame: &Frame,
-        check: &Check,
-        wanted: bool,
-        embedded: bool,
-        patience: Duration,
-    ) -> Attempt<bool> {
+    async fn holds(&self, frame: &Frame, check: &Check, wanted: bool) -> Attempt<bool> {
         let question = Question::Holds {
             check,
             wanted,
-            needs_content: check.is_absence(wanted) && !embedded,
+            needs_content: check.is_absence(wanted),
         };
-        let answer = self.consult::<()>(frame, question, patience).await?;
+        let answer = self.consult::<()>(frame, question, self.left()).await?;
         let waited = answer.waited;
         answer.done().map(|()| waited)
     }

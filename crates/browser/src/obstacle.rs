@@ -1,10 +1,11 @@
 //! What stands in a step's way, and how that is said when the step's time is up.
 
+use greenroom_core::suggest::is_slip;
 use greenroom_core::{Diagnostic, Suspect};
 use serde::Deserialize;
 
 use crate::element::quoted;
-use crate::{Check, Element};
+use crate::{Check, Element, Name};
 
 #[derive(Debug, Deserialize)]
 #[serde(tag = "reason", rename_all = "camelCase")]
@@ -32,6 +33,7 @@ pub(crate) enum Obstacle {
     /// The input went elsewhere.
     Missed,
     NoOption {
+        label: String,
         options: Vec<String>,
     },
     /// A check saw something else: "it is disabled", with texts to quote after it.
@@ -71,6 +73,14 @@ impl Obstacle {
     fn suspect(&self) -> Option<Suspect> {
         match self {
             Self::Ambiguous { .. } | Self::Unfit { .. } => Some(Suspect::Test),
+            Self::Missing {
+                element,
+                hidden: false,
+                nearest,
+            } if nearest.iter().any(|near| is_misnamed(element, near)) => Some(Suspect::Test),
+            Self::NoOption { label, options } if options.iter().any(|it| is_slip(label, it)) => {
+                Some(Suspect::Test)
+            }
             Self::Requests { .. } => Some(Suspect::Backend),
             Self::Covered { .. } | Self::Detached | Self::Moving | Self::Timers => {
                 Some(Suspect::FrontEnd)
@@ -118,7 +128,7 @@ impl Obstacle {
                 because("it is not under the pointer").note(format!("covered by {by}"))
             }
             Self::Missed => because("the input does not reach it"),
-            Self::NoOption { options } => {
+            Self::NoOption { options, .. } => {
                 because("it has no such option").note(listing("its enabled options are", &options))
             }
             Self::Found { what, texts } => {
@@ -140,6 +150,14 @@ impl Obstacle {
     }
 }
 
+/// Whether `near` is clearly what was meant: its name under another kind, or with a slip of the pen.
+fn is_misnamed(sought: &Element, near: &Element) -> bool {
+    let (Some(Name::Exact(written)), Some(Name::Exact(meant))) = (&sought.name, &near.name) else {
+        return false;
+    };
+    (written != meant || sought.kind != near.kind) && is_slip(written, meant)
+}
+
 pub(crate) fn listing(lead: &str, texts: &[String]) -> String {
     let texts: Vec<_> = texts.iter().map(|text| quoted(text)).collect();
     format!("{lead} {}", texts.join(", ")).trim_end().into()
@@ -148,10 +166,12 @@ pub(crate) fn listing(lead: &str, texts: &[String]) -> String {
 /// What a check that never held failed to show.
 pub(crate) fn unmet(check: &Check) -> String {
     let (check, wanted) = check.plain();
-    let (is, does) = if wanted {
-        ("is not", "does not")
-    } else {
-        ("is still", "does still")
+    let is = if wanted { "is not" } else { "is still" };
+    let does = |verb: &str| match (wanted, verb) {
+        (true, _) => format!("does not {verb}"),
+        (_, "have") => "still has".into(),
+        (_, "match") => "still matches".into(),
+        _ => format!("still {verb}s"),
     };
     match check {
         Check::Seen(element) if wanted => format!("{element} is not seen"),
@@ -160,10 +180,18 @@ pub(crate) fn unmet(check: &Check) -> String {
         Check::Text(text) => format!("the text {} is not gone", quoted(text)),
         Check::Count(element, count) => format!("the count of {element} {is} {count}"),
         Check::Url(url) => format!("the URL {is} {}", quoted(url.as_str())),
-        Check::UrlMatches(pattern) => format!("the URL {does} match {pattern}"),
+        Check::UrlContains(part) => format!("the URL {} {}", does("contain"), quoted(part)),
+        Check::UrlMatches(pattern) => format!("the URL {} {pattern}", does("match")),
         Check::Title(title) => format!("the title {is} {}", quoted(title)),
         Check::State(element, state) => format!("{element} {is} {}", state.word()),
-        Check::Contains(element, text) => format!("{element} {does} contain {}", quoted(text)),
+        Check::Contains(element, text) => format!("{element} {} {}", does("contain"), quoted(text)),
+        Check::Value(element, value) if value.is_empty() => format!("{element} {is} empty"),
+        Check::Description(element, text) => {
+            format!("{element} {is} described as {}", quoted(text))
+        }
+        Check::Style(element, name, value) => {
+            format!("the {} of {element} {is} {}", quoted(name), quoted(value))
+        }
         Check::Value(element, value) => format!("the value of {element} {is} {}", quoted(value)),
         Check::Attribute(element, name, value) => {
             format!(
@@ -173,7 +201,7 @@ pub(crate) fn unmet(check: &Check) -> String {
             )
         }
         Check::Texts(element, texts) => listing(&format!("the order of {element} {is}"), texts),
-        Check::Rows(element, _) => format!("{element} {does} have these rows"),
+        Check::Rows(element, _) => format!("{element} {} these rows", does("have")),
         Check::TabOpened(url) if wanted => format!("no tab has opened at {}", quoted(url.as_str())),
         Check::TabOpened(url) => format!("a tab has opened at {}", quoted(url.as_str())),
         Check::Dialog(part) if wanted => format!("no dialog has said {}", quoted(part)),

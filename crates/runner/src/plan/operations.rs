@@ -56,7 +56,7 @@ impl<'p> Planner<'p> {
                 walk.has_other_action |= is_action && in_browser.acts();
                 walk.routine.advances_the_clock |= matches!(in_browser, InBrowser::AdvanceClock(_));
                 walk.routine.scans |= matches!(in_browser, InBrowser::Scan(_));
-
+                walk.routine.uses_the_clipboard |= in_browser.uses_the_clipboard();
                 if walk
                     .routine
                     .part

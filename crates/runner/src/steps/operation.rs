@@ -115,7 +115,6 @@ pub(crate) enum Recall {
     /// The reply that the page got to this request.
     PageReply(RequestPattern, JsonPath),
     Page(Element, Reading),
-
     /// What the page keeps under this key.
     Stored(String),
 }
@@ -168,6 +167,15 @@ impl InBrowser {
                 | Self::Scan(_)
                 | Self::Settle
         )
+    }
+
+    pub(crate) fn uses_the_clipboard(&self) -> bool {
+        match self {
+            Self::SetClipboard(_) | Self::Expect(Check::Clipboard(_)) => true,
+            Self::Expect(Check::Not(check)) => matches!(**check, Check::Clipboard(_)),
+            Self::Press(chord, _) => chord.uses_the_clipboard(),
+            _ => false,
+        }
     }
 
     pub(crate) fn url(&self) -> Option<&str> {

@@ -150,3 +150,37 @@ fn the_manual_lists_the_phrases_as_they_are_declared() {
         );
     }
 }
+
+/// The phrases of the steps in a folder of the binary's test table, each with whether a comment says that it fails.
+fn tried_in(folder: &str) -> Vec<(&'static str, bool)> {
+    let table = concat!(env!("CARGO_MANIFEST_DIR"), "/../greenroom/tests/phrases");
+    let mut tried = Vec::new();
+    for file in std::fs::read_dir(format!("{table}/project/{folder}")).unwrap() {
+        let feature = std::fs::read_to_string(file.unwrap().path()).unwrap();
+        for line in feature.lines().map(str::trim) {
+            match line.split_once(' ') {
+                Some(("Given" | "When" | "Then" | "And", text)) => {
+                    let Meaning::BuiltIn(phrase, _) = parse(text).unwrap().meaning else {
+                        panic!("{text} is not built in");
+                    };
+                    tried.push((phrase.pattern, false));
+                }
+                _ if line.starts_with("# fails") => tried.last_mut().unwrap().1 = true,
+                _ => {}
+            }
+        }
+    }
+    tried
+}
+
+#[test]
+fn every_browser_phrase_has_a_case_that_passes_and_one_that_fails() {
+    let tried = [tried_in("features"), tried_in("refused")].concat();
+    let tested_elsewhere = ["API", "Replies", "Stubs", "Model", "Other"];
+    let areas = (AREAS.iter()).filter(|(area, _)| !tested_elsewhere.contains(area));
+    let lacking: Vec<_> = (areas.flat_map(|(_, phrases)| *phrases))
+        .flat_map(|phrase| [(phrase.pattern, false), (phrase.pattern, true)])
+        .filter(|case| !tried.contains(case))
+        .collect();
+    assert_eq!(lacking, [], "each with whether it is to fail");
+}

@@ -1,6 +1,6 @@
 //! Steps in the current actor's browser.
 
-use greenroom_browser::{Action, Check, Cookie, Element, Exchange, Kind, RequestKind};
+use greenroom_browser::{Action, Check, Cookie, Exchange, RequestKind};
 use greenroom_core::{Diagnostic, duration};
 use serde_json::Value;
 
@@ -46,7 +46,12 @@ impl World<'_> {
                 }
                 Ok(())
             }
-            InBrowser::FillForm(fields) => return self.fill_form(fields).await,
+            InBrowser::FillForm(fields) => {
+                for (field, value) in fields {
+                    context.act(&field, Action::Enter(value), to_act).await?;
+                }
+                Ok(())
+            }
             InBrowser::AnswerDialog(answer) => {
                 context.answer_next_dialog(answer);
                 Ok(())
@@ -86,49 +91,6 @@ impl World<'_> {
             InBrowser::ExpectNoRequest(requests) => return self.never_sent(&requests).await,
         };
         Ok(done?)
-    }
-
-    async fn fill_form(&self, fields: Vec<(Element, String)>) -> Result<(), Fault> {
-        for (field, value) in fields {
-            self.context()
-                .expect(&Check::Seen(field.clone()), self.to_act())
-                .await?;
-            let action = match (self.kind_of(&field).await, value.to_lowercase().as_str()) {
-                (None, _) => Action::Fill(value),
-                (Some("combobox" | "listbox"), _) => Action::Select(value),
-                (_, "checked" | "yes" | "true" | "on") => Action::Check(true),
-                (_, "unchecked" | "no" | "false" | "off") => Action::Check(false),
-                _ => {
-                    return Err(Diagnostic::new(format!(
-                        "{field} can be `checked` or `unchecked`, not \"{value}\""
-                    ))
-                    .into());
-                }
-            };
-            self.context().act(&field, action, self.to_act()).await?;
-        }
-        Ok(())
-    }
-
-    /// Its role, unless it takes text.
-    async fn kind_of(&self, field: &Element) -> Option<&'static str> {
-        for word in [
-            "textbox", "combobox", "listbox", "checkbox", "switch", "radio",
-        ] {
-            let as_that = Check::Seen(Element {
-                kind: Kind::from_word(word)?,
-                ..field.clone()
-            });
-            if self
-                .context()
-                .expect(&as_that, std::time::Duration::ZERO)
-                .await
-                .is_ok()
-            {
-                return Some(word).filter(|word| *word != "textbox");
-            }
-        }
-        None
     }
 
     fn cookie(&self, name: String, value: String) -> Result<Cookie, Diagnostic> {

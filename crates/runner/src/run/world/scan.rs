@@ -1,6 +1,6 @@
 //! Holds a page to WCAG, with axe-core.
 
-use greenroom_core::{Diagnostic, duration};
+use greenroom_core::{Diagnostic, Suspect, duration};
 use tokio::time::timeout;
 
 use super::{Fault, World};
@@ -65,6 +65,7 @@ impl World<'_> {
             rules.join(", ")
         ))
         .notes(notes)
+        .suspect(Suspect::FrontEnd)
         .into())
     }
 }

@@ -1,6 +1,6 @@
 //! What the page should show.
 
-use greenroom_browser::{Check, Pattern, State, Table};
+use greenroom_browser::{Check, State, Table};
 use greenroom_core::Diagnostic;
 
 use super::{Phrase, phrase};
@@ -65,17 +65,8 @@ pub(super) const SEE: &[Phrase] = &[
     ),
     phrase(
         "the URL should [not] contain \"text\"",
-        "It is part of the URL, as the browser writes that.",
-        |step| {
-            let source = regress::escape(&step.sought_text()?);
-            expect(
-                Check::UrlMatches(Pattern {
-                    source,
-                    flags: String::new(),
-                }),
-                step,
-            )
-        },
+        "It is part of the URL, percent-encoded or not.",
+        |step| expect(Check::UrlContains(step.sought_text()?), step),
     ),
     phrase(
         "the URL should [not] be \"/path\"",
@@ -102,7 +93,7 @@ pub(super) const SEE: &[Phrase] = &[
 
 pub(super) const STATE: &[Phrase] = &[
     phrase(
-        "E should [not] be enabled|disabled|checked|unchecked|focused|selected|expanded|collapsed|loaded",
+        "E should [not] be enabled|disabled|checked|unchecked|focused|selected|expanded|collapsed|loaded|valid|invalid",
         "By its HTML or ARIA state. `loaded` means that an image has decoded.",
         |step| {
             let state = step.choice(&State::ALL.map(|state| (state.word(), state)));
@@ -143,6 +134,26 @@ pub(super) const STATE: &[Phrase] = &[
         |step| {
             expect(
                 Check::Attribute(step.element()?, step.text()?, step.text()?),
+                step,
+            )
+        },
+    ),
+    phrase(
+        "E should [not] have the style \"property\" set to \"value\"",
+        "The computed value, such as `16px`. A colour may be in any notation.",
+        |step| {
+            expect(
+                Check::Style(step.element()?, step.text()?, step.text()?),
+                step,
+            )
+        },
+    ),
+    phrase(
+        "E should [not] be described as \"text\"",
+        "It is part of the hint or error that ARIA ties to it, of its title, or of the browser's validation message.",
+        |step| {
+            expect(
+                Check::Description(step.element()?, step.sought_text()?),
                 step,
             )
         },

@@ -77,6 +77,7 @@ fn scan(step: &mut Arguments) -> Result<Operation, Diagnostic> {
         excluded_elements: Vec::new(),
         excluded_rules: Vec::new(),
     };
+    step.after("except", Arguments::table)?;
     let needs_reason = || {
         Diagnostic::new("an exclusion needs a reason")
             .note("each row is: | the element, or the rule's id | why it is left out |")

@@ -1,6 +1,6 @@
 //! Using the keyboard.
 
-use greenroom_browser::{Action, Element, Kind, Name};
+use greenroom_browser::{Action, Element, Kind};
 use greenroom_core::Diagnostic;
 
 use super::{Phrase, phrase};
@@ -26,7 +26,7 @@ pub(super) const PHRASES: &[Phrase] = &[
             let within = step.after("of", Arguments::element)?.map(Box::new);
             let field = |label| Element {
                 within: within.clone(),
-                ..named(Kind::from_word("field").unwrap_or(Kind::SELECTOR), label)
+                ..Element::named(label, Kind::FIELD)
             };
             let fields: Vec<_> = step
                 .table()
@@ -46,11 +46,7 @@ pub(super) const PHRASES: &[Phrase] = &[
         |step| {
             let text = step.text()?;
             let element = step.after("into", Arguments::element)?;
-            Ok(Act(
-                element.unwrap_or_else(|| named(Kind::SELECTOR, ":focus".into())),
-                Action::Type(text),
-            )
-            .into())
+            Ok(Act(element.unwrap_or_else(Element::focus), Action::Type(text)).into())
         },
     ),
     phrase(
@@ -70,10 +66,3 @@ pub(super) const PHRASES: &[Phrase] = &[
         },
     ),
 ];
-
-fn named(kind: Kind, name: String) -> Element {
-    Element {
-        name: Some(Name::Exact(name)),
-        ..Element::new(kind)
-    }
-}

@@ -1,6 +1,6 @@
 //! Remembering values, for later steps to use as `{{name}}`.
 
-use greenroom_browser::Reading;
+use greenroom_browser::{Element, Reading};
 use greenroom_core::Diagnostic;
 use greenroom_core::template::is_name;
 
@@ -48,6 +48,14 @@ pub(super) const PHRASES: &[Phrase] = &[
                 Recall::Page(step.element()?, Reading::Attribute(attribute)),
                 step,
             )
+        },
+    ),
+    phrase(
+        "I remember [/regex/ from] the URL as \"name\"",
+        "The whole URL, or the expression's first group or its match in what follows the origin.",
+        |step| {
+            let reading = Reading::Url(step.after("from", Arguments::regex)?);
+            remember(Recall::Page(Element::root(), reading), step)
         },
     ),
     phrase(
