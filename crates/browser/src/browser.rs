@@ -1,17 +1,25 @@
 //! A running browser, shared by all workers.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use greenroom_core::Diagnostic;
 use greenroom_core::redact::Secrets;
 
-use crate::{Context, ContextOptions, Failure, cdp, discover};
+use crate::driver::Driver;
+use crate::video::Video;
+use crate::webdriver::{Fleet, Seat};
+use crate::{Context, ContextOptions, Engine, Failure, Link, Remote, cdp, discover, webdriver};
 
 #[derive(Clone)]
 pub struct Launch {
-    /// A path, or a name on `PATH`. `None` looks in the usual places.
+    pub engine: Engine,
+    /// In place of a browser on this machine.
+    pub remote: Option<Remote>,
+    /// Makes the clients for drivers, remote ends and the proxy. They must follow no redirect.
+    pub http: fn() -> reqwest::ClientBuilder,
+    /// A path, or a name on `PATH`: for WebKit, its driver's. `None` looks in the usual places.
     pub executable: Option<PathBuf>,
     pub headed: bool,
     /// Root never has the sandbox, since Chromium refuses to start with it.
@@ -31,6 +39,9 @@ pub struct Launch {
 impl Default for Launch {
     fn default() -> Self {
         Self {
+            engine: Engine::default(),
+            remote: None,
+            http: || reqwest::Client::builder().redirect(reqwest::redirect::Policy::none()),
             executable: None,
             headed: false,
             sandbox: true,
@@ -43,45 +54,114 @@ impl Default for Launch {
     }
 }
 
-/// Clones share one browser, which is killed when the last of them is dropped.
+/// Clones share its processes, which are killed when the last of them is dropped.
 #[derive(Clone)]
 pub struct Browser {
-    engine: Arc<cdp::Chromium>,
+    source: Source,
     secrets: Secrets,
     slow_mo: Duration,
 }
 
+/// Where contexts come from.
+#[derive(Clone)]
+enum Source {
+    Cdp(Arc<cdp::Chromium>),
+    /// With the seats that have been reserved.
+    WebDriver(Arc<Fleet>, Arc<Mutex<Vec<Seat>>>),
+}
+
 impl Browser {
     pub async fn launch(launch: Launch) -> Result<Self, Diagnostic> {
-        let executable = discover::chromium(launch.executable.as_deref(), launch.headed)?;
+        let (secrets, slow_mo) = (launch.secrets.clone(), launch.slow_mo);
+        let link = Link::to(
+            launch.engine,
+            launch.remote.as_ref().map(|remote| &remote.url),
+        );
+        let source = match (link, &launch.remote) {
+            (Link::WebDriver, _) => {
+                Source::WebDriver(Arc::new(Fleet::new(launch).await?), Arc::default())
+            }
+            (_, Some(remote)) => {
+                Source::Cdp(Arc::new(cdp::Chromium::connect(remote, &launch).await?))
+            }
+            (_, None) => {
+                let executable = discover::chromium(launch.executable.as_deref(), launch.headed)?;
+                Source::Cdp(Arc::new(cdp::Chromium::launch(&executable, &launch).await?))
+            }
+        };
         Ok(Self {
-            engine: Arc::new(cdp::Chromium::launch(&executable, &launch).await?),
-            secrets: launch.secrets,
-            slow_mo: launch.slow_mo,
+            source,
+            secrets,
+            slow_mo,
         })
+    }
+
+    /// The same browser, with this many contexts to be had at once. It waits for processes to start and for a busy
+    /// grid, which is no part of a scenario's time. What is not used goes back when the result is dropped.
+    pub async fn reserve(&self, contexts: usize) -> Result<Self, Diagnostic> {
+        let mut reserved = self.clone();
+        if let Source::WebDriver(fleet, seats) = &mut reserved.source {
+            *seats = Arc::new(fleet.seats(contexts).await?.into());
+        }
+        Ok(reserved)
     }
 
     /// A fresh context with its first tab.
     pub async fn new_context(&self, options: ContextOptions<'_>) -> Result<Context, Failure> {
-        Context::new(&self.engine, options, self.secrets.clone(), self.slow_mo).await
+        let secrets = self.secrets.clone();
+        match &self.source {
+            Source::Cdp(chromium) => {
+                let video = options.video.then(Video::default);
+                let driver = cdp::Driver::new(chromium, secrets.clone(), &options, video.clone());
+                let driver = async { Ok(Driver::Cdp(Box::new(driver.await?))) };
+                let context = Context::new(driver, &options, video, secrets, self.slow_mo).await;
+                context.map_err(|failure| Failure {
+                    browser_died: chromium.is_local(),
+                    ..failure
+                })
+            }
+            Source::WebDriver(fleet, seats) => {
+                let reserved = seats.lock().unwrap_or_else(PoisonError::into_inner).pop();
+                let seat = match reserved {
+                    Some(seat) => seat,
+                    None => Box::pin(fleet.seat()).await?,
+                };
+                let driver = Box::pin(webdriver::Driver::new(seat, &options));
+                let driver = async { Ok(Driver::WebDriver(Box::new(driver.await?))) };
+                Context::new(driver, &options, None, secrets, self.slow_mo).await
+            }
+        }
     }
 
-    /// Such as `HeadlessChrome/140.0.7339.80`.
+    /// Such as `HeadlessChrome/140.0.7339.80`. Under WebDriver it is empty until a context has been reserved.
     pub fn version(&self) -> &str {
-        self.engine.version()
+        match &self.source {
+            Source::Cdp(chromium) => chromium.version(),
+            Source::WebDriver(fleet, _) => fleet.version.get().map_or("", String::as_str),
+        }
     }
 
     /// The `ws://` URL for another DevTools client, if it was launched with a [`Launch::debugging_port`].
     pub fn debugging_url(&self) -> Option<&str> {
-        self.engine.debugging_url.as_deref()
+        match &self.source {
+            Source::Cdp(chromium) => chromium.debugging_url.as_deref(),
+            Source::WebDriver(..) => None,
+        }
     }
 
+    /// Whether it can still make contexts.
     pub fn is_alive(&self) -> bool {
-        self.engine.is_alive()
+        match &self.source {
+            Source::Cdp(chromium) => chromium.is_alive(),
+            Source::WebDriver(..) => true,
+        }
     }
 
     /// Ends the browser's processes and removes its profile.
     pub async fn close(&self) {
-        self.engine.close().await;
+        match &self.source {
+            Source::Cdp(chromium) => chromium.close().await,
+            Source::WebDriver(fleet, _) => fleet.close().await,
+        }
     }
 }

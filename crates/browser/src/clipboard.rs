@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::obstacle::Obstacle;
 use crate::step::{Attempt, Step};
-use crate::{Context, Failure};
+use crate::{Ability, Context, Failure, Link};
 
 /// Only a secure page has a clipboard API. This one is answered by Greenroom, and no request leaves for it.
 const SECURE_ORIGIN: &str = "https://greenroom.invalid";
@@ -39,7 +39,11 @@ impl Step<'_> {
     }
 
     async fn use_clipboard(&self, call: &str) -> Attempt<String> {
-        self.driver.allow_clipboard().await?;
+        let driver = self.driver.cdp();
+        driver
+            .ok_or_else(|| Link::WebDriver.refusal(Ability::Clipboard))?
+            .allow_clipboard()
+            .await?;
         let call = format!("navigator.clipboard?.{call}");
         if let Ok(top) = self.driver.top()
             && let Ok(Some(text)) = self.driver.run(&top, &call).await

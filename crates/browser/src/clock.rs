@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 
 use greenroom_core::Diagnostic;
 
-use crate::cdp::{Driver, Preload};
+use crate::driver::{Driver, Preload};
 use crate::script::{CLOCK, Question};
 use crate::step::{Setback, Step};
 use crate::{Context, Failure};

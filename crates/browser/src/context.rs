@@ -1,7 +1,7 @@
 //! One user's tabs, cookies and storage. Every step acts on its current tab.
 
-use std::sync::atomic::AtomicU64;
-use std::time::Duration;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use greenroom_core::Diagnostic;
 use greenroom_core::duration::show;
@@ -9,8 +9,9 @@ use greenroom_core::redact::Secrets;
 use tokio::time::{sleep, timeout};
 use url::Url;
 
-use crate::cdp::{self, Navigation};
 use crate::clock::Clock;
+use crate::driver::{Driver, Navigation, Preload};
+use crate::script::CHOOSER;
 use crate::step::Step;
 use crate::video::Video;
 use crate::{
@@ -35,7 +36,7 @@ pub struct ContextOptions<'a> {
     pub settings: Vec<Setting>,
     /// Whether [`Context::advance_clock`] will be used. Pages then run on a clock that can be advanced.
     pub clock: bool,
-    /// Records the current tab, for [`Context::frames`].
+    /// Records the current tab, for [`Context::frames`]. Only CDP can.
     pub video: bool,
 }
 
@@ -49,7 +50,7 @@ pub enum Tab {
 
 /// Any of its futures may be dropped half way. Dropping the context closes it too, without waiting.
 pub struct Context {
-    pub(crate) driver: cdp::Driver,
+    pub(crate) driver: Driver,
     pub(crate) secrets: Secrets,
     /// When the last action began, in milliseconds since 1970.
     pub(crate) acted_at: AtomicU64,
@@ -60,14 +61,13 @@ pub struct Context {
 
 impl Context {
     pub(crate) async fn new(
-        engine: &cdp::Chromium,
-        options: ContextOptions<'_>,
+        driver: impl Future<Output = Result<Driver, Failure>>,
+        options: &ContextOptions<'_>,
+        video: Option<Video>,
         secrets: Secrets,
         slow_mo: Duration,
     ) -> Result<Self, Failure> {
         chore("open a tab", CHORE_LIMIT, async {
-            let video = options.video.then(Video::default);
-            let driver = cdp::Driver::new(engine, secrets.clone(), &options, video.clone());
             let context = Self {
                 driver: driver.await?,
                 secrets,
@@ -76,6 +76,12 @@ impl Context {
                 video,
                 slow_mo,
             };
+            if context.driver.taking_paths().is_none() {
+                context
+                    .driver
+                    .preload(Preload::beside_the_app(&CHOOSER), false)
+                    .await?;
+            }
             for setting in &options.settings {
                 context.driver.emulate(setting).await?;
             }
@@ -123,6 +129,17 @@ impl Context {
     /// The current tab's, by which another DevTools client can find it.
     pub fn target_id(&self) -> String {
         self.driver.target_id()
+    }
+
+    /// An action began at this time, perhaps by another DevTools client. Settling is then about what that caused.
+    pub fn acted_on(&self, at: SystemTime) {
+        let at = at.duration_since(UNIX_EPOCH).unwrap_or_default();
+        (self.acted_at).store(at.as_millis() as u64, Ordering::Relaxed);
+    }
+
+    /// An unexpected dialog or a crash that no step has reported yet.
+    pub fn take_trouble(&self) -> Option<Failure> {
+        self.driver.take_trouble()
     }
 
     pub async fn switch_to(&self, tab: Tab, timeout: Duration) -> Result<(), Failure> {

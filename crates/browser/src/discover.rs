@@ -1,4 +1,4 @@
-//! Finding Chromium on this machine.
+//! Finding browsers on this machine.
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -16,7 +16,7 @@ const SHELLS: Build = Build {
         "headless_shell",
     ],
     installed: &[],
-    cached_as: "chromium_headless_shell-",
+    cached_as: Some("chromium_headless_shell-"),
 };
 
 const BROWSERS: Build = Build {
@@ -34,7 +34,7 @@ const BROWSERS: Build = Build {
         "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
         "/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge",
     ],
-    cached_as: "chromium-",
+    cached_as: Some("chromium-"),
 };
 
 const USUAL_FOLDERS: [&str; 4] = [
@@ -49,11 +49,49 @@ const MAC_BUNDLES: [&str; 2] = [
     "Google Chrome for Testing.app/Contents/MacOS/Google Chrome for Testing",
 ];
 
+pub(crate) const FIREFOX: Program = Program {
+    build: Build {
+        names: &["firefox-esr", "firefox"],
+        installed: &["/Applications/Firefox.app/Contents/MacOS/firefox"],
+        cached_as: None,
+    },
+    package: "firefox-esr",
+    setting: Some("GREENROOM_FIREFOX"),
+};
+
+pub(crate) const WEBKIT: Program = Program {
+    build: Build {
+        names: &["WebKitWebDriver"],
+        installed: &[],
+        cached_as: None,
+    },
+    package: "webkit2gtk-driver",
+    setting: Some("GREENROOM_WEBKIT"),
+};
+
+pub(crate) const XVFB: Program = Program {
+    build: Build {
+        names: &["Xvfb"],
+        installed: &[],
+        cached_as: None,
+    },
+    package: "xvfb",
+    setting: None,
+};
+
+pub(crate) struct Program {
+    build: Build,
+    /// Debian's.
+    package: &'static str,
+    /// The variable that may name it.
+    setting: Option<&'static str>,
+}
+
 struct Build {
     names: &'static [&'static str],
     installed: &'static [&'static str],
     /// How its folders in Playwright's cache are named, before the revision.
-    cached_as: &'static str,
+    cached_as: Option<&'static str>,
 }
 
 struct Places {
@@ -74,25 +112,45 @@ pub(crate) fn chromium(setting: Option<&Path>, headed: bool) -> Result<PathBuf, 
                 .note(format!("or give its path in {SETTING}"))
         });
     };
-    let found = match setting.components().count() {
-        1 => places
-            .folders
-            .iter()
-            .map(|folder| folder.join(setting))
-            .find(|path| runs(path)),
-        _ => None,
-    };
-    let found = found.or_else(|| std::path::absolute(setting).ok().filter(|path| runs(path)));
-    found.ok_or_else(|| {
-        Diagnostic::new(format!(
-            "the browser `{}` is not a program",
-            setting.display()
-        ))
-        .note(format!("it is named by {SETTING}"))
-    })
+    places.named(setting, SETTING)
+}
+
+impl Program {
+    pub(crate) fn find(&self, given: Option<&Path>) -> Result<PathBuf, Diagnostic> {
+        let places = Places::of_this_machine();
+        if let Some((given, setting)) = given.zip(self.setting) {
+            return places.named(given, setting);
+        }
+        places.find(&self.build).ok_or_else(|| {
+            Diagnostic::new(format!("{} was not found", self.build.names[0]))
+                .note(format!(
+                    "install it with `apt-get install {}`",
+                    self.package
+                ))
+                .notes(
+                    self.setting
+                        .map(|name| format!("or give its path in {name}")),
+                )
+        })
+    }
 }
 
 impl Places {
+    fn named(&self, given: &Path, setting: &str) -> Result<PathBuf, Diagnostic> {
+        let on_path = self.folders.iter().map(|folder| folder.join(given));
+        let on_path = on_path.filter(|_| given.components().count() == 1);
+        let found = on_path
+            .chain(std::path::absolute(given))
+            .find(|path| runs(path));
+        found.ok_or_else(|| {
+            Diagnostic::new(format!(
+                "the browser `{}` is not a program",
+                given.display()
+            ))
+            .note(format!("it is named by {setting}"))
+        })
+    }
+
     fn of_this_machine() -> Self {
         let path = env::var_os("PATH").unwrap_or_default();
         let caches = match cfg!(target_os = "macos") {
@@ -131,7 +189,7 @@ impl Places {
     fn cached(&self, build: &Build) -> impl Iterator<Item = PathBuf> {
         let revision = |folder: PathBuf| {
             let name = folder.file_name()?.to_str()?;
-            let revision: u32 = name.strip_prefix(build.cached_as)?.parse().ok()?;
+            let revision: u32 = name.strip_prefix(build.cached_as?)?.parse().ok()?;
             Some((revision, folder))
         };
         let cache = self.playwright_cache.iter().cloned();

@@ -32,6 +32,8 @@ pub struct Download {
 pub(crate) struct Effects {
     /// For the dialogs to come.
     pub answers: VecDeque<Dialog>,
+    /// Whether one with no answer is left open, for another DevTools client.
+    pub leaves_dialogs: bool,
     /// The messages of those that came.
     pub dialogs: Vec<String>,
     /// Every URL that a tab of the app's making has been sent to.
@@ -50,10 +52,34 @@ pub(crate) struct Transfer {
     pub taken_after: Option<u64>,
 }
 
+impl Effects {
+    /// Gives its answer, or else what fails the scenario.
+    pub(crate) fn dialog_opened(
+        &mut self,
+        kind: &str,
+        message: &str,
+    ) -> Result<Dialog, Diagnostic> {
+        self.dialogs.push(message.into());
+        let unexpected = || format!("the page opened an unexpected {kind}: {}", quoted(message));
+        (self.answers.pop_front()).ok_or_else(|| Diagnostic::new(unexpected()))
+    }
+
+    pub(crate) fn popup_went_to(&mut self, url: &str) {
+        if !self.popups.iter().any(|known| known == url) {
+            self.popups.push(url.into());
+        }
+    }
+}
+
 impl Context {
     /// Each call answers one more dialog. One that has no answer fails the scenario.
     pub fn answer_next_dialog(&self, answer: Dialog) {
         (self.driver.effects()).send_modify(|effects| effects.answers.push_back(answer));
+    }
+
+    /// From now on, a dialog that has no answer waiting is left open for another DevTools client.
+    pub fn leave_dialogs(&self) {
+        (self.driver.effects()).send_modify(|effects| effects.leaves_dialogs = true);
     }
 
     /// How many answers are still waiting for their dialog.

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tokio::time::timeout;
 
-use crate::cdp::{Frame, Shot};
 use crate::context::chore;
+use crate::driver::{Frame, Shot};
 use crate::script::{COVER, Question, SNAPSHOT};
 use crate::step::Step;
 use crate::{Context, Element, Failure};
@@ -25,7 +25,7 @@ const PIECE_LIMIT: Duration = Duration::from_secs(10);
 pub struct Snapshot {
     pub url: String,
     pub title: String,
-    /// A PNG of the whole page, or of as much as fits in 4,000 by 8,000 pixels.
+    /// A PNG of the whole page, or of as much as fits in 4,000 by 8,000 pixels. Most WebDrivers give only the window.
     pub screenshot: Option<Vec<u8>>,
     /// With open shadow roots, and without the values of password fields and CSRF tokens.
     pub html: Option<String>,
@@ -114,7 +114,8 @@ impl Context {
     /// Fails quickly for a tab that would answer nothing.
     async fn pulse(&self, tab: usize) -> Result<(), Failure> {
         let Some(top) = self.driver.frames_of(tab).into_iter().next() else {
-            return self.driver.crash_of(tab).map_or(Ok(()), Err);
+            let crash = self.driver.cdp().and_then(|driver| driver.crash_of(tab));
+            return crash.map_or(Ok(()), Err);
         };
         let answered = timeout(PULSE_LIMIT, self.insist::<IgnoredAny>(&top, "true")).await;
         answered.map(|answer| answer.map(drop)).unwrap_or_else(|_| {
@@ -207,7 +208,7 @@ impl Context {
         tab: usize,
         secrets: &[String],
     ) -> Result<Option<bool>, Failure> {
-        let call = format!("{};cover.add({})", *COVER, json!(secrets));
+        let call = format!("({}, cover.add({}))", *COVER, json!(secrets));
         let frames = self.driver.frames_of(tab);
         let answers = join_all(
             frames

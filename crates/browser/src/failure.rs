@@ -8,7 +8,7 @@ use greenroom_core::Diagnostic;
 pub struct Failure {
     /// Has no place: the caller knows the step.
     pub diagnostic: Diagnostic,
-    /// The browser itself is gone, which is the environment's fault and not the scenario's.
+    /// The browser that all scenarios share is gone, which is the environment's fault and ends the run.
     pub browser_died: bool,
 }
 
@@ -16,6 +16,20 @@ impl Failure {
     pub(crate) fn new(message: impl Into<String>) -> Self {
         Diagnostic::new(message).into()
     }
+}
+
+pub(crate) fn no_page() -> Diagnostic {
+    Diagnostic::new("no page is open").note("begin with a step such as `I open \"/\"`")
+}
+
+pub(crate) fn tab_closed() -> Diagnostic {
+    Diagnostic::new("this tab has closed").note("go on with `I switch to the first tab`")
+}
+
+pub(crate) fn script_failed(cause: String) -> Failure {
+    Diagnostic::new("Greenroom's script failed in the page")
+        .note(cause)
+        .into()
 }
 
 impl From<Diagnostic> for Failure {

@@ -1,7 +1,8 @@
 //! Browser contexts and pages, driven with trusted input.
 //!
 //! A [`Browser`] makes [`Context`]s, and every step is a method of its context. Locating and waiting happen in the
-//! page (`page/`), the protocol is spoken in `cdp/`, and what lies between them knows no engine.
+//! page (`page/`), a protocol is spoken in `cdp/` or `webdriver/`, and what lies between them knows no engine:
+//! `driver.rs` is all that it asks of one.
 
 mod act;
 mod action;
@@ -15,11 +16,14 @@ mod console;
 mod context;
 mod discover;
 mod drag;
+mod driver;
 mod effects;
 mod element;
+mod engine;
 mod evidence;
 mod expect;
 mod failure;
+mod inspect;
 mod obstacle;
 mod scan;
 mod script;
@@ -30,6 +34,7 @@ mod storage;
 mod traffic;
 mod upload;
 mod video;
+mod webdriver;
 
 pub use action::Action;
 pub use browser::{Browser, Launch};
@@ -39,6 +44,7 @@ pub use console::{ConsoleEntry, ConsoleLevel, PageError};
 pub use context::{Context, ContextOptions, Tab};
 pub use effects::{Dialog, Download};
 pub use element::{Element, Kind, Name, Ordinal, Pattern};
+pub use engine::{Ability, Engine, Link, Remote};
 pub use evidence::{Picture, Rect, Snapshot};
 pub use failure::Failure;
 pub use scan::Violation;

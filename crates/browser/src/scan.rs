@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Value, json};
 
-use crate::cdp::Frame;
+use crate::driver::Frame;
 use crate::obstacle::Obstacle;
 use crate::script::{Question, SCANNER};
 use crate::step::{Attempt, Setback, Step};
@@ -126,7 +126,7 @@ impl Scan<'_> {
     }
 
     async fn load_axe(&self, frame: &Frame) -> Attempt<()> {
-        let source = format!("{}\n;typeof axe.runPartial", self.axe);
+        let source = format!("(() => {{{}\n;return typeof axe.runPartial}})()", self.axe);
         let loaded = self.step.driver.run::<IgnoredAny>(frame, &source).await?;
         Ok(loaded.map(drop).ok_or(Obstacle::Loading)?)
     }

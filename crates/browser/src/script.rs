@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use greenroom_core::modules::join;
 use serde::{Deserialize, Serialize};
 
 use crate::obstacle::Obstacle;
 use crate::{Action, Check, Element, Reading, Rect};
 
-const TREE: &str = include_str!("../page/tree.js");
+pub(crate) const TREE: &str = include_str!("../page/tree.js");
 const WAIT: &str = include_str!("../page/wait.js");
 
 /// What elements are, show, and are called.
@@ -63,6 +64,18 @@ pub(crate) static SNAPSHOT: LazyLock<String> = LazyLock::new(|| {
     ])
 });
 
+/// An expression for the `inspect` of `page/inspect.js`.
+pub(crate) static INSPECTOR: LazyLock<String> = LazyLock::new(|| {
+    join(&[
+        &SEMANTICS.join("\n"),
+        include_str!("../page/locate.js"),
+        include_str!("../page/explain.js"),
+        WAIT,
+        include_str!("../page/inspect.js"),
+        "return inspect;",
+    ])
+});
+
 /// An expression for the `scanner` of `page/scan.js`.
 pub(crate) static SCANNER: LazyLock<String> =
     LazyLock::new(|| join(&[include_str!("../page/scan.js"), "return scanner;"]));
@@ -76,18 +89,17 @@ pub(crate) static STORAGE: LazyLock<String> = LazyLock::new(|| {
     ])
 });
 
+const GIVING: &str = include_str!("../page/files.js");
+
+/// An expression for the `files` of `page/files.js`.
+pub(crate) static FILES: LazyLock<String> = LazyLock::new(|| join(&[GIVING, "return files;"]));
+
+/// Runs beside the app, in a browser that cannot be given files by their paths.
+pub(crate) static CHOOSER: LazyLock<String> =
+    LazyLock::new(|| join(&[GIVING, include_str!("../page/chooser.js")]));
+
 fn beside_the_app(module: &str) -> String {
     format!("{}\n//# sourceURL={OWN_URL}", join(&[module]))
-}
-
-/// Puts ES modules in one scope. They import by name, on one line, and no two declare the same name.
-fn join(modules: &[&str]) -> String {
-    let code: Vec<_> = (modules.iter().flat_map(|module| module.lines()))
-        .map(str::trim_start)
-        .filter(|line| !line.starts_with("import ") && !line.starts_with("//"))
-        .map(|line| line.strip_prefix("export ").unwrap_or(line))
-        .collect();
-    format!("(() => {{'use strict';\n{}\n}})()", code.join("\n"))
 }
 
 /// What `greenroom.ask` takes. `page/protocol.d.ts` is the other side of these types.

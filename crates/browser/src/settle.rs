@@ -10,7 +10,7 @@ use std::time::{Duration, UNIX_EPOCH};
 use tokio::time::timeout;
 
 use crate::Failure;
-use crate::cdp::{Frame, Loads};
+use crate::driver::{Frame, Loads};
 use crate::obstacle::Obstacle;
 use crate::script::Question;
 use crate::step::{Attempt, Setback, Step};
@@ -58,6 +58,7 @@ impl Step<'_> {
 
     /// Says whether there was anything to wait for.
     async fn frame_settled(&self, frame: &Frame, since: u64) -> Attempt<bool> {
+        let since = since.saturating_add_signed(self.driver.skew());
         let mut verdicts = HashMap::new();
         loop {
             let question = Question::Settled {

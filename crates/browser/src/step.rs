@@ -1,7 +1,6 @@
 //! One step in progress: its deadline, its retry loop, and its questions to the page.
 
-use std::sync::atomic::Ordering;
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::{Duration, SystemTime};
 
 use greenroom_core::duration::{LONGEST, show};
 use greenroom_core::{Diagnostic, Suspect};
@@ -9,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde_json::json;
 use tokio::time::{Instant, sleep_until, timeout_at};
 
-use crate::cdp::{Driver, Frame, Navigation};
+use crate::driver::{Driver, Frame, Navigation};
 use crate::obstacle::Obstacle;
 use crate::script::{Answer, Outcome, Question};
 use crate::{Context, Element, Failure};
@@ -129,12 +128,7 @@ impl<'a> Step<'a> {
 
     /// From now on, settling is about what this step causes.
     pub(crate) fn begin_action(&self) {
-        let now = SystemTime::now()
-            .duration_since(UNIX_EPOCH)
-            .unwrap_or_default();
-        self.context
-            .acted_at
-            .store(now.as_millis() as u64, Ordering::Relaxed);
+        self.context.acted_on(SystemTime::now());
     }
 
     /// The page answers as soon as it can say yes, and at the latest after `patience`.

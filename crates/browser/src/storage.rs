@@ -1,11 +1,12 @@
 //! A context's sign-in state, in the format of Playwright's `storageState`.
 
+use greenroom_core::redact::Secrets;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::Failure;
-use crate::cdp::{Driver, Frame};
+use crate::driver::{Driver, Frame};
 use crate::script::STORAGE;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -129,4 +130,18 @@ async fn read(driver: &Driver, page: &Frame, how: &str) -> Result<Option<OriginS
 
 fn out_of_reach(origin: &str) -> Failure {
     Failure::new(format!("the storage of {origin} cannot be reached"))
+}
+
+/// Takes the pairs of a `Cookie` header.
+pub(crate) fn keep_cookies_secret(secrets: &Secrets, header: &str) {
+    for pair in header.split(';') {
+        keep_cookie_secret(
+            secrets,
+            pair.split_once('=').map_or(pair, |(_, value)| value),
+        );
+    }
+}
+
+pub(crate) fn keep_cookie_secret(secrets: &Secrets, value: &str) {
+    secrets.add_token(value.trim().trim_matches('"'));
 }

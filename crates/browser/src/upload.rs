@@ -1,17 +1,32 @@
 //! Giving files to an element that is not a file input: a button that opens a chooser, or a drop zone.
+//!
+//! Chromium on this machine is given their paths. Any other browser gets their contents, by way of `page/files.js`.
 
 use std::path::PathBuf;
 use std::time::Duration;
 
-use tokio::time::timeout;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::de::IgnoredAny;
+use serde_json::{Value, json};
+use tokio::time::{sleep, timeout};
 
-use crate::cdp::{DropPhase, Input};
-use crate::script::{Means, Question};
-use crate::step::Step;
+use crate::driver::{Driver, Frame};
+use crate::script::{FILES, Means, Point, Question};
+use crate::step::{Attempt, GLANCE, Step};
 use crate::{Action, Element, Failure};
 
 /// How long an element that may instead be a drop zone has to open a chooser.
 const CHOOSER_LIMIT: Duration = Duration::from_secs(1);
+
+/// In bytes: what goes by its contents travels in one message, as text.
+const LARGEST_SENT: u64 = 50 << 20;
+
+#[derive(Clone, Copy)]
+pub(crate) enum DropPhase {
+    Enter,
+    Drop,
+    Cancel,
+}
 
 impl Step<'_> {
     pub(crate) async fn upload(&self, element: &Element, paths: &[PathBuf]) -> Result<(), Failure> {
@@ -45,25 +60,69 @@ impl Step<'_> {
         files: &[PathBuf],
         patience: Duration,
     ) -> Result<bool, Failure> {
-        self.driver.catch_choosers().await?;
+        let patience = patience.min(self.left());
+        let fits = |takes_many: bool| {
+            let refusal = || {
+                Failure::new(format!(
+                    "cannot upload to {element}: it takes only one file"
+                ))
+            };
+            (takes_many || files.len() == 1)
+                .then_some(())
+                .ok_or_else(refusal)
+        };
+        if let Some(driver) = self.driver.taking_paths() {
+            driver.catch_choosers().await?;
+            self.perform(element, &Action::Click).await?;
+            let Ok(chooser) = timeout(patience.min(self.left()), driver.chooser()).await else {
+                return Ok(false);
+            };
+            fits(chooser.takes_many())?;
+            return driver.choose(&chooser, files).await.map(|()| true);
+        }
+        for frame in self.driver.frames() {
+            in_page::<IgnoredAny>(self.driver, &frame, "forgetChooser()").await?;
+        }
         self.perform(element, &Action::Click).await?;
-        let Ok(chooser) = timeout(patience.min(self.left()), self.driver.chooser()).await else {
+        let Ok(chooser) = timeout(patience.min(self.left()), self.chooser_in_page()).await else {
             return Ok(false);
         };
-        if files.len() > 1 && !chooser.takes_many() {
-            return Err(Failure::new(format!(
-                "cannot upload to {element}: it takes only one file"
-            )));
+        let (frame, takes_many) = chooser?;
+        fits(takes_many)?;
+        let call = format!("choose({})", contents(files).await?);
+        Ok(in_page(self.driver, &frame, &call).await? == Some(true))
+    }
+
+    /// The frame that has opened one, and whether it takes many files.
+    async fn chooser_in_page(&self) -> Result<(Frame, bool), Failure> {
+        loop {
+            for frame in self.driver.frames() {
+                if let Some(takes_many) = in_page(self.driver, &frame, "chooser()").await? {
+                    return Ok((frame, takes_many));
+                }
+            }
+            sleep(GLANCE).await;
         }
-        self.driver.choose(&chooser, files).await.map(|()| true)
     }
 
     async fn drop_on(&self, element: &Element, files: &[PathBuf]) -> Result<bool, Failure> {
         let goal = format!("cannot upload to {element}");
         self.retry(&goal, || async {
             let frame = self.route(Some(element)).await?.frame;
-            let point = self.spot(element, true).await?;
-            let send = |phase| self.driver.send(Input::Files(phase, point, files));
+            let point = match self.driver.taking_paths() {
+                Some(_) => self.spot(element, true).await?,
+                None => {
+                    self.ask(
+                        &frame,
+                        Question::Spot {
+                            element,
+                            free: true,
+                        },
+                    )
+                    .await?
+                }
+            };
+            let send = |phase| self.drag_files(&frame, phase, point, files);
             self.begin_action();
             send(DropPhase::Enter).await?;
             let accepts = self.ask(&frame, Question::Accepts).await?;
@@ -77,6 +136,74 @@ impl Step<'_> {
         })
         .await
     }
+
+    /// `point` is in the tab for a browser that takes paths, and in `frame` for any other.
+    async fn drag_files(
+        &self,
+        frame: &Frame,
+        phase: DropPhase,
+        point: Point,
+        files: &[PathBuf],
+    ) -> Attempt<()> {
+        if let Some(driver) = self.driver.taking_paths() {
+            return Ok(driver.drag_files(phase, point, files).await?);
+        }
+        let events: &[_] = match phase {
+            DropPhase::Enter => &["dragenter", "dragover"],
+            DropPhase::Drop => &["drop"],
+            DropPhase::Cancel => &["dragleave"],
+        };
+        let call = format!(
+            "drag(...{})",
+            json!([events, point, contents(files).await?])
+        );
+        Ok(in_page::<IgnoredAny>(self.driver, frame, &call)
+            .await
+            .map(drop)?)
+    }
+}
+
+/// To the input that the page has handed over. `None` if that has gone.
+pub(crate) async fn give_contents(
+    driver: &Driver,
+    frame: &Frame,
+    files: &[PathBuf],
+) -> Result<Option<()>, Failure> {
+    let call = format!("give(greenroom.handed(), {})", contents(files).await?);
+    Ok(in_page::<IgnoredAny>(driver, frame, &call).await?.map(drop))
+}
+
+async fn in_page<T: serde::de::DeserializeOwned>(
+    driver: &Driver,
+    frame: &Frame,
+    call: &str,
+) -> Result<Option<T>, Failure> {
+    driver.run(frame, &format!("{}.{call}", *FILES)).await
+}
+
+async fn contents(files: &[PathBuf]) -> Result<Value, Failure> {
+    let size: u64 = files
+        .iter()
+        .flat_map(|file| file.metadata())
+        .map(|found| found.len())
+        .sum();
+    if size > LARGEST_SENT {
+        let (size, most) = (size >> 20, LARGEST_SENT >> 20);
+        return Err(Failure::new(format!(
+            "cannot upload {size} MB: only Chromium on this machine takes more than {most} MB"
+        )));
+    }
+    let mut all = Vec::new();
+    for file in files {
+        let bytes = (tokio::fs::read(file).await)
+            .map_err(|error| Failure::new(format!("cannot upload {}: {error}", file.display())))?;
+        all.push(json!({
+            "name": file.file_name().unwrap_or_default().to_string_lossy(),
+            "type": mime_guess::from_path(file).first_raw().unwrap_or_default(),
+            "base64": BASE64_STANDARD.encode(bytes),
+        }));
+    }
+    Ok(all.into())
 }
 
 /// The browser would take a file that is not there for an empty one.

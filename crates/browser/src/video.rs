@@ -10,9 +10,9 @@ use std::time::{Duration, SystemTime};
 use serde_json::json;
 use tokio::time::timeout;
 
-use crate::cdp::{Preload, Shot};
+use crate::driver::{Preload, Shot};
 use crate::script::COVER;
-use crate::{Context, Failure};
+use crate::{Ability, Context, Failure, Link};
 
 /// In bytes.
 const CAPACITY: usize = 24 << 20;
@@ -84,13 +84,16 @@ impl Context {
             .preload(Preload::isolated(&COVER), false)
             .await?;
         self.cover_for_video().await;
-        self.driver.start_recording();
+        let driver = self.driver.cdp();
+        driver
+            .ok_or_else(|| Link::WebDriver.refusal(Ability::Video))?
+            .start_recording();
         Ok(())
     }
 
     /// Costs nothing unless there is a video, and a secret that the pages do not know of.
     pub(crate) async fn cover_for_video(&self) {
-        let Some(video) = &self.video else {
+        let Some((video, driver)) = self.video.as_ref().zip(self.driver.cdp()) else {
             return;
         };
         let began = SystemTime::now();
@@ -108,7 +111,7 @@ impl Context {
         }
         if let Some(since) = since {
             reel.exposed.push(since..SystemTime::now());
-            self.driver.start_recording();
+            driver.start_recording();
         }
     }
 
@@ -121,7 +124,7 @@ impl Context {
             if self.cover(tab, secrets).await.ok()?? {
                 // Returns only when the cover is really on the screen.
                 self.driver.screenshot(tab, Shot::Glimpse).await.ok()?;
-                arrivals.push(self.driver.arrival_of(tab));
+                arrivals.push(self.driver.cdp()?.arrival_of(tab));
             }
         }
         Some(arrivals.into_iter().min())

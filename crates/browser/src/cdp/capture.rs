@@ -10,19 +10,11 @@ use super::Driver;
 use super::connection::ROOT;
 use super::driver::text;
 use super::events::{Follower, crash};
+use crate::driver::{JPEG_QUALITY, Shot};
 use crate::{Failure, Rect};
 
-const JPEG_QUALITY: u8 = 60;
 const WIDEST: f64 = 4000.0;
 const TALLEST: f64 = 8000.0;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Shot {
-    /// The window as a JPEG. The others are PNGs.
-    Glimpse,
-    Window,
-    WholePage,
-}
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]

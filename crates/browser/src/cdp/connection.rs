@@ -22,6 +22,9 @@ pub(super) const ROOT: &str = "";
 pub(super) enum Error {
     #[error("the browser has exited")]
     Closed,
+    /// A service may have another, so this is the failure of a scenario and not of the run.
+    #[error("the connection to the remote browser was lost")]
+    Lost,
     #[error("the browser refused {method}: {message}")]
     Refused {
         method: &'static str,
@@ -56,6 +59,7 @@ pub(super) struct Target {
 pub(super) struct Connection {
     outbox: mpsc::UnboundedSender<Vec<u8>>,
     routes: Arc<Mutex<Routes>>,
+    pub is_local: bool,
 }
 
 #[derive(Default)]
@@ -107,11 +111,15 @@ struct Attachment {
 }
 
 impl Connection {
-    pub(super) fn new(pipe: UnixStream) -> Self {
+    pub(super) fn new(pipe: UnixStream, is_local: bool) -> Self {
         let (from_browser, to_browser) = pipe.into_split();
         let (outbox, queue) = mpsc::unbounded_channel();
         let routes = Arc::default();
-        let connection = Self { outbox, routes };
+        let connection = Self {
+            outbox,
+            routes,
+            is_local,
+        };
         tokio::spawn(write(queue, to_browser));
         tokio::spawn(connection.clone().read(from_browser));
         connection
@@ -126,8 +134,9 @@ impl Connection {
     ) -> impl Future<Output = Result<T, Error>> + use<T> {
         let (sender, reply) = oneshot::channel();
         self.write(session, method, params, Some(sender));
+        let ended = self.ending();
         async move {
-            let reply = reply.await.map_err(|_| Error::Closed)?;
+            let reply = reply.await.map_err(|_| ended)?;
             let result = reply.map_err(|message| Error::Refused { method, message })?;
             serde_json::from_str(result.get()).map_err(|cause| Error::Unreadable { method, cause })
         }
@@ -144,6 +153,15 @@ impl Connection {
 
     pub(super) fn forget(&self, context: &str) {
         self.routes().by_context.remove(context);
+    }
+
+    /// What its end means.
+    pub(super) fn ending(&self) -> Error {
+        if self.is_local {
+            Error::Closed
+        } else {
+            Error::Lost
+        }
     }
 
     pub(super) fn is_open(&self) -> bool {

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::Driver;
 use super::connection::ROOT;
 use super::events::Follower;
+use crate::storage::{keep_cookie_secret, keep_cookies_secret};
 use crate::{Cookie, Failure};
 
 #[derive(Deserialize)]
@@ -41,7 +42,7 @@ impl Driver {
             .call(ROOT, "Storage.getCookies", context)
             .await?;
         for cookie in &cookies {
-            self.follower.keep_cookie_secret(&cookie.value);
+            keep_cookie_secret(&self.follower.secrets, &cookie.value);
         }
         Ok(cookies)
     }
@@ -56,7 +57,7 @@ impl Driver {
     }
 
     fn to_set(&self, cookie: &Cookie) -> Value {
-        self.follower.keep_cookie_secret(&cookie.value);
+        keep_cookie_secret(&self.follower.secrets, &cookie.value);
         let mut fields = json!(cookie);
         if let Some(fields) = fields.as_object_mut() {
             if cookie.expires < 0.0 {
@@ -77,12 +78,8 @@ impl Follower {
             .set_cookie
             .lines()
             .filter_map(|line| line.split(';').next());
-        for pair in headers.cookie.split(';').chain(set) {
-            self.keep_cookie_secret(pair.split_once('=').map_or(pair, |(_, value)| value));
+        for pairs in set.chain([headers.cookie.as_str()]) {
+            keep_cookies_secret(&self.secrets, pairs);
         }
-    }
-
-    fn keep_cookie_secret(&self, value: &str) {
-        self.secrets.add_token(value.trim().trim_matches('"'));
     }
 }

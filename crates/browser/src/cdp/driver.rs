@@ -3,7 +3,6 @@
 use std::sync::{Arc, MutexGuard};
 use std::time::Duration;
 
-use greenroom_core::Diagnostic;
 use greenroom_core::redact::Secrets;
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
@@ -14,9 +13,11 @@ use tokio::time::timeout;
 use super::Chromium;
 use super::connection::{Connection, Error, ROOT};
 use super::events::{Follower, crash};
-use super::state::{Loads, State, World};
+use super::state::{State, World};
 use crate::console::Complaints;
+use crate::driver::{Frame, Loads, now, skew};
 use crate::effects::Effects;
+use crate::failure::{no_page, script_failed, tab_closed};
 use crate::traffic::Log;
 use crate::video::Video;
 use crate::{ContextOptions, Failure};
@@ -28,13 +29,7 @@ pub(crate) struct Driver {
     pub(super) connection: Connection,
     pub(super) follower: Follower,
     pub(super) context: String,
-}
-
-/// A frame of a tab, whichever document it holds.
-#[derive(Clone, PartialEq)]
-pub(crate) struct Frame {
-    pub(super) tab: usize,
-    pub(super) id: String,
+    pub is_local: bool,
 }
 
 #[derive(Deserialize)]
@@ -60,7 +55,11 @@ impl Driver {
     ) -> Result<Self, Failure> {
         let connection = chromium.connection.clone();
         let created: Value = connection
-            .call(ROOT, "Target.createBrowserContext", json!({}))
+            .call(
+                ROOT,
+                "Target.createBrowserContext",
+                json!({ "disposeOnDetach": true }),
+            )
             .await?;
         let context = text(&created["browserContextId"]);
         let follower = Follower {
@@ -83,8 +82,11 @@ impl Driver {
             "eventsEnabled": true,
             "browserContextId": context,
         });
-        connection.send(ROOT, "Browser.setDownloadBehavior", downloads);
+        if connection.is_local {
+            connection.send(ROOT, "Browser.setDownloadBehavior", downloads);
+        }
         let driver = Self {
+            is_local: connection.is_local,
             connection,
             follower,
             context,
@@ -97,7 +99,29 @@ impl Driver {
             (driver.connection).send(ROOT, "Browser.setPermission", driver.permission(name));
         }
         driver.open_tab().await?;
+        if !driver.is_local {
+            driver.measure_skew().await?;
+        }
         Ok(driver)
+    }
+
+    async fn measure_skew(&self) -> Result<(), Failure> {
+        let (asked, question) = (now(), json!({ "expression": "Date.now()" }));
+        let answer: Evaluated<u64> =
+            (self
+                .connection
+                .call(&self.session(), "Runtime.evaluate", question))
+            .await?;
+        let skew = answer
+            .returned()?
+            .value
+            .map_or(0, |theirs| skew(asked, theirs));
+        self.follower.state.send_modify(|state| state.skew = skew);
+        Ok(())
+    }
+
+    pub(crate) fn skew(&self) -> i64 {
+        self.state().skew
     }
 
     pub(super) fn state(&self) -> watch::Ref<'_, State> {
@@ -155,7 +179,7 @@ impl Driver {
         });
         self.state()
             .browser_died
-            .then(|| Error::Closed.into())
+            .then(|| self.connection.ending().into())
             .or(trouble)
     }
 
@@ -165,9 +189,9 @@ impl Driver {
         let problem = if tab.crashed {
             crash()
         } else if tab.closed {
-            Diagnostic::new("this tab has closed").note("go on with `I switch to the first tab`")
+            tab_closed()
         } else if !tab.shows_a_page() {
-            Diagnostic::new("no page is open").note("begin with a step such as `I open \"/\"`")
+            no_page()
         } else if let Some(url) = tab
             .unreachable
             .as_ref()
@@ -178,11 +202,6 @@ impl Driver {
             return Ok(state.top(state.current));
         };
         Err(problem.into())
-    }
-
-    /// Those of the current tab.
-    pub(crate) fn frames(&self) -> Vec<Frame> {
-        self.frames_of(self.current_tab())
     }
 
     /// The top frame, then the others that have a document. None when no page is open.
@@ -299,15 +318,6 @@ impl Driver {
         tab.destination(&tab.id).map(String::from)
     }
 
-    /// Of the current tab, as is the next.
-    pub(crate) fn documents(&self) -> u64 {
-        self.documents_of(self.current_tab())
-    }
-
-    pub(crate) fn destination(&self) -> Option<String> {
-        self.destination_of(self.current_tab())
-    }
-
     pub(crate) async fn close(&self) {
         // For the sake of the secrets among them. A context that is being disposed of never answers this.
         let _ = self.cookies().await;
@@ -326,7 +336,9 @@ impl Drop for Driver {
     fn drop(&mut self) {
         drop(self.dispose());
         // Seldom there. What is left goes with the profile.
-        let _ = std::fs::remove_dir_all(&self.follower.downloads);
+        if self.is_local {
+            let _ = std::fs::remove_dir_all(&self.follower.downloads);
+        }
     }
 }
 
@@ -335,10 +347,7 @@ impl<T> Evaluated<T> {
         let Some(thrown) = self.exception_details else {
             return Ok(self.result);
         };
-        let cause = text(&thrown["exception"]["description"]);
-        Err(Diagnostic::new("Greenroom's script failed in the page")
-            .note(cause)
-            .into())
+        Err(script_failed(text(&thrown["exception"]["description"])))
     }
 }
 

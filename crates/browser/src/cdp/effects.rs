@@ -1,13 +1,11 @@
 //! Following dialogs, pop-ups and downloads.
 
-use greenroom_core::Diagnostic;
 use serde::Deserialize;
 use serde_json::json;
 
 use super::events::Follower;
 use crate::Dialog;
 use crate::effects::Transfer;
-use crate::element::quoted;
 
 /// The fields of all these events. Each has a few of them.
 #[derive(Default, Deserialize)]
@@ -26,26 +24,20 @@ pub(super) struct Effect {
 
 impl Follower {
     pub(super) fn dialog_opened(&self, session: &str, dialog: Effect) {
-        let mut answer = Some(Dialog::Accept(None));
+        let mut answer = Ok(Dialog::Accept(None));
         if dialog.kind != "beforeunload" {
-            self.effects.send_modify(|effects| {
-                answer = effects.answers.pop_front();
-                effects.dialogs.push(dialog.message.clone());
+            (self.effects).send_modify(|effects| {
+                answer = effects.dialog_opened(&dialog.kind, &dialog.message)
             });
         }
-        if answer.is_none() {
-            let message = format!(
-                "the page opened an unexpected {}: {}",
-                dialog.kind,
-                quoted(&dialog.message)
-            );
-            self.report(Diagnostic::new(message));
+        if answer.is_err() && self.effects.borrow().leaves_dialogs {
+            return;
         }
-        let reply = match answer {
-            Some(Dialog::Accept(text)) => {
+        let reply = match answer.map_err(|unexpected| self.report(unexpected)) {
+            Ok(Dialog::Accept(text)) => {
                 json!({ "accept": true, "promptText": text.unwrap_or(dialog.default_prompt) })
             }
-            Some(Dialog::Dismiss) | None => json!({ "accept": false }),
+            Ok(Dialog::Dismiss) | Err(()) => json!({ "accept": false }),
         };
         self.connection
             .send(session, "Page.handleJavaScriptDialog", reply);
@@ -57,11 +49,8 @@ impl Follower {
     }
 
     pub(super) fn popup_went_to(&self, url: &str) {
-        self.effects.send_modify(|effects| {
-            if !effects.popups.iter().any(|known| known == url) {
-                effects.popups.push(url.into());
-            }
-        });
+        self.effects
+            .send_modify(|effects| effects.popup_went_to(url));
     }
 
     /// Every context hears of every download.

@@ -10,35 +10,16 @@ use super::Driver;
 use super::connection::{Error, ROOT};
 use super::setup::WORLD;
 use super::state::Role;
+use crate::driver::Preload;
 use crate::{ColorScheme, Failure, Setting};
 
 pub(super) type Command = (&'static str, Value);
 
-/// A script that runs in each document before the app's.
-#[derive(Clone)]
-pub(crate) struct Preload {
-    source: String,
-    world: &'static str,
-}
-
 impl Preload {
-    pub(crate) fn beside_the_app(source: &str) -> Self {
-        Self {
-            source: source.into(),
-            world: "",
-        }
-    }
-
-    pub(crate) fn isolated(source: &str) -> Self {
-        Self {
-            source: source.into(),
-            world: WORLD,
-        }
-    }
-
     pub(super) fn command(&self, also_now: bool) -> Command {
+        let world = if self.is_isolated { WORLD } else { "" };
         let script =
-            json!({ "source": self.source, "worldName": self.world, "runImmediately": also_now });
+            json!({ "source": self.source, "worldName": world, "runImmediately": also_now });
         ("Page.addScriptToEvaluateOnNewDocument", script)
     }
 }

@@ -15,6 +15,7 @@ use super::connection::{Connection, Listener, Target};
 use super::network::{Ended, Sent, WireRequest};
 use super::setup::WORLD;
 use super::state::{Load, Role, State, Tab, World};
+use super::tabs::BLANK_PATH;
 use crate::console::Complaints;
 use crate::effects::Effects;
 use crate::traffic::Log;
@@ -62,6 +63,7 @@ struct Event {
 struct Document {
     id: String,
     loader_id: String,
+    url: String,
     security_origin: String,
     unreachable_url: Option<String>,
 }
@@ -177,6 +179,8 @@ impl Follower {
         if !(is_document || is_code) {
             return;
         }
+        let began = (sent.wall_time * 1000.0).ceil() as u64;
+        let began = began.saturating_add_signed(-self.state.borrow().skew);
         self.update(session, |tab| {
             let is_page = is_document && sent.frame_id == tab.id;
             if is_document {
@@ -194,7 +198,7 @@ impl Follower {
                     method: method.clone(),
                     url: url.clone(),
                     is_document,
-                    began: (sent.wall_time * 1000.0).ceil() as u64,
+                    began,
                 };
                 tab.loads.insert(sent.request_id.clone(), load);
             }
@@ -259,6 +263,8 @@ impl Follower {
             tab.documents += 1;
             if is_top {
                 tab.arrivals += 1;
+                // Another DevTools client may have opened it.
+                tab.opened |= frame.url != "about:blank" && !frame.url.ends_with(BLANK_PATH);
                 tab.crashed = false;
                 tab.arrived_at = Some(SystemTime::now());
                 tab.origin.clone_from(&frame.security_origin);

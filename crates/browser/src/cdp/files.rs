@@ -6,11 +6,12 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::json;
 
+use super::Driver;
 use super::driver::unless_gone;
 use super::events::Follower;
 use super::state::Role;
-use super::{Driver, Frame};
 use crate::Failure;
+use crate::driver::Frame;
 
 #[derive(Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]

@@ -10,7 +10,9 @@ use super::Driver;
 use super::driver::unless_gone;
 use super::emulation::Command;
 use crate::chord::Key;
+use crate::driver::Input;
 use crate::script::Point;
+use crate::upload::DropPhase;
 use crate::{Chord, Failure};
 
 const KEY: &str = "Input.dispatchKeyEvent";
@@ -29,41 +31,27 @@ const COPY: u8 = 1;
 /// Where a button that must not cause a click or a drop is released.
 const OUTSIDE: Point = Point { x: -1.0, y: -1.0 };
 
-#[derive(Clone, Copy)]
-pub(crate) enum DropPhase {
-    Enter,
-    Drop,
-    Cancel,
-}
-
-pub(crate) enum Input<'a> {
-    Click(Point),
-    DoubleClick(Point),
-    RightClick(Point),
-    Move(Point),
-    /// Presses the button and keeps it down, for `Drag`, and then `Release` or `LetGo`.
-    Hold(Point),
-    Drag(Point),
-    Release(Point),
-    /// Gives a drag up.
-    LetGo,
-    /// Files that are dragged in from outside the browser.
-    Files(DropPhase, Point, &'a [PathBuf]),
-    Press(&'a Chord),
-    Insert(&'a str),
-    /// A key that brings the composition to this text.
-    Compose(&'a str),
-    /// The Enter that ends a composition.
-    Commit(&'a str),
-}
-
 impl Driver {
     /// Sends all of the input's events at once, and returns when the page has handled them.
     pub(crate) async fn send(&self, input: Input<'_>) -> Result<(), Failure> {
+        self.dispatch(&input.commands()).await
+    }
+
+    /// Files that are dragged in from outside the browser.
+    pub(crate) async fn drag_files(
+        &self,
+        phase: DropPhase,
+        point: Point,
+        files: &[PathBuf],
+    ) -> Result<(), Failure> {
+        self.dispatch(&drag_files(phase, point, files)).await
+    }
+
+    async fn dispatch(&self, commands: &[Command]) -> Result<(), Failure> {
         let session = self.session();
         let call = |(method, params)| self.connection.call::<IgnoredAny>(&session, method, params);
         // Text travels apart from keys inside Chromium, and would overtake a key that is not awaited.
-        for batch in input.commands().chunk_by(|one, next| one.0 == next.0) {
+        for batch in commands.chunk_by(|one, next| one.0 == next.0) {
             let replies: Vec<_> = batch.iter().cloned().map(call).collect();
             for reply in join_all(replies).await {
                 unless_gone(reply)?;
@@ -97,7 +85,6 @@ impl Input<'_> {
                 &click(OUTSIDE, "left", 1)[1..],
             ]
             .concat(),
-            Self::Files(phase, point, files) => drag_files(phase, point, files),
             Self::Press(chord) => press(chord),
             Self::Insert(text) => vec![insert(text)],
             Self::Compose(text) => {

@@ -1,4 +1,4 @@
-//! Chromium, over the DevTools protocol on a pipe, with flat sessions.
+//! Chromium, over the DevTools protocol on a pipe or a WebSocket, with flat sessions.
 
 mod capture;
 mod connection;
@@ -14,14 +14,10 @@ mod interception;
 mod navigation;
 mod network;
 mod process;
+mod service;
 mod setup;
 mod state;
 mod tabs;
 
-pub(crate) use capture::Shot;
-pub(crate) use driver::{Driver, Frame};
-pub(crate) use emulation::Preload;
-pub(crate) use input::{DropPhase, Input};
-pub(crate) use navigation::Navigation;
+pub(crate) use driver::Driver;
 pub(crate) use process::Chromium;
-pub(crate) use state::Loads;

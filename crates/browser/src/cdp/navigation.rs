@@ -4,18 +4,11 @@ use greenroom_core::Diagnostic;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
-use url::Url;
 
 use super::Driver;
 use super::tabs::BLANK_PATH;
 use crate::Failure;
-
-pub(crate) enum Navigation<'a> {
-    To(&'a Url),
-    Reload,
-    Back,
-    Forward,
-}
+use crate::driver::Navigation;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -44,7 +37,10 @@ impl Driver {
     /// Returns when the new document has arrived, which is before it is parsed.
     pub(crate) async fn navigate(&self, to: Navigation<'_>) -> Result<(), Failure> {
         let session = self.session();
-        let (arrivals, documents) = (self.state().tab().arrivals, self.documents());
+        let (arrivals, documents) = (
+            self.state().tab().arrivals,
+            self.documents_of(self.current_tab()),
+        );
         let replaces_document = match to {
             Navigation::To(url) => {
                 let Some(replaces) = self.go(&session, url.as_str()).await? else {

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::events::Follower;
 use super::tabs::BLANK_PATH;
-use crate::traffic::{Hop, Log, Progress, Source};
+use crate::traffic::{Hop, Log, Progress, Source, recorded};
 use crate::{Request, RequestKind, Response};
 
 #[derive(Deserialize)]
@@ -196,7 +196,7 @@ impl Follower {
         Request {
             method: wire.method,
             url: wire.url,
-            headers: self.headers(wire.headers),
+            headers: recorded(wire.headers, &self.secrets),
             body: pieces.map(|pieces| pieces.concat()),
             kind: match kind {
                 "Document" => RequestKind::Document,
@@ -213,21 +213,9 @@ impl Follower {
     ) -> Response {
         Response {
             status,
-            headers: self.headers(headers),
+            headers: recorded(headers, &self.secrets),
             body: None,
         }
-    }
-
-    fn headers(&self, wire: impl IntoIterator<Item = (String, String)>) -> Vec<(String, String)> {
-        let mut headers = Vec::new();
-        for (mut name, values) in wire {
-            name.make_ascii_lowercase();
-            if !matches!(name.as_str(), "cookie" | "set-cookie") {
-                headers.extend(values.split('\n').map(|value| (name.clone(), value.into())));
-            }
-        }
-        self.secrets.add_credentials(&headers);
-        headers
     }
 
     /// The hop that the page last told of.

@@ -1,4 +1,4 @@
-//! Chromium's process: starting it on a pipe, and ending it.
+//! Chromium's process: starting it on a pipe, and ending it. Or else a service's.
 //!
 //! Chromium exits when its pipe closes, so it does not outlive Greenroom even after `kill -9`.
 
@@ -18,11 +18,13 @@ use serde::Deserialize;
 use serde_json::json;
 use tempfile::TempDir;
 use tokio::process::{Child, Command};
+use tokio::task::JoinHandle;
 use tokio::time::{sleep, timeout};
 
 use super::connection::{Connection, Error, ROOT};
-use crate::Launch;
+use super::service;
 use crate::discover::SETTING;
+use crate::{Launch, Remote};
 
 const START_LIMIT: Duration = Duration::from_secs(60);
 const LOG: &str = "chromium.log";
@@ -47,6 +49,8 @@ pub(crate) struct Chromium {
     pub debugging_url: Option<String>,
     version: String,
     process: Mutex<Option<Process>>,
+    /// To a service, which has no process here.
+    relay: Option<JoinHandle<()>>,
 }
 
 struct Process {
@@ -70,15 +74,8 @@ impl Chromium {
         let sound = launch.microphone.as_deref().map(wav).transpose()?;
         let (process, pipe) = Process::spawn(executable, launch, sound.as_deref())
             .map_err(|error| failed(&error.to_string()))?;
-        let connection = Connection::new(pipe);
-        let attach = json!({
-            "autoAttach": true,
-            "waitForDebuggerOnStart": true,
-            "flatten": true,
-            "filter": [{ "type": "page" }],
-        });
-        connection.send(ROOT, "Target.setAutoAttach", attach);
-        let version = connection.call::<Version>(ROOT, "Browser.getVersion", json!({}));
+        let connection = Connection::new(pipe, true);
+        let version = greet(&connection);
         let started = async {
             let version = version.await?;
             Ok::<_, Error>(match launch.debugging_port {
@@ -94,10 +91,33 @@ impl Chromium {
                 has_microphone: sound.is_some(),
                 debugging_url,
                 process: Mutex::new(Some(process)),
+                relay: None,
             }),
             Ok(Err(_)) => Err(failed("it exited").notes(process.last_words())),
             Err(_) => Err(failed("it does not answer").notes(process.last_words())),
         }
+    }
+
+    pub(crate) async fn connect(remote: &Remote, launch: &Launch) -> Result<Self, Diagnostic> {
+        let (pipe, relay) = service::connect(remote, &remote.client((launch.http)())?).await?;
+        let connection = Connection::new(pipe, false);
+        let Ok(Ok(version)) = timeout(START_LIMIT, greet(&connection)).await else {
+            return Err(Diagnostic::new(format!("the service at {} does not speak CDP", remote.shown()))
+                .note("the URL must be a browser's CDP endpoint, and not that of a page or of a Playwright server"));
+        };
+        Ok(Self {
+            connection,
+            version: version.product,
+            profile: PathBuf::new(),
+            has_microphone: false,
+            debugging_url: None,
+            process: Mutex::default(),
+            relay: Some(relay),
+        })
+    }
+
+    pub(crate) fn is_local(&self) -> bool {
+        self.connection.is_local
     }
 
     pub(crate) fn version(&self) -> &str {
@@ -110,6 +130,7 @@ impl Chromium {
 
     /// Nothing in the profile is worth keeping, so there is no orderly exit to wait for.
     pub(crate) async fn close(&self) {
+        self.relay.iter().for_each(JoinHandle::abort);
         let process = self
             .process
             .lock()
@@ -125,6 +146,17 @@ impl Chromium {
             let _ = timeout(Duration::from_secs(5), end).await;
         }
     }
+}
+
+fn greet(connection: &Connection) -> impl Future<Output = Result<Version, Error>> + use<> {
+    let attach = json!({
+        "autoAttach": true,
+        "waitForDebuggerOnStart": true,
+        "flatten": true,
+        "filter": [{ "type": "page" }],
+    });
+    connection.send(ROOT, "Target.setAutoAttach", attach);
+    connection.call(ROOT, "Browser.getVersion", json!({}))
 }
 
 impl Process {

@@ -5,17 +5,18 @@
 use serde_json::json;
 
 use super::connection::Target;
+use super::emulation;
 use super::events::Follower;
 use super::state::{Role, Session, Tab};
-use super::{Preload, emulation};
+use crate::driver::{self, Preload};
 use crate::traffic::LONGEST_BODY;
 use crate::{Setting, script};
 
 pub(super) const WORLD: &str = "greenroom";
 
 const VIEWPORT: Setting = Setting::Viewport {
-    width: 1280,
-    height: 720,
+    width: driver::VIEWPORT.0,
+    height: driver::VIEWPORT.1,
 };
 
 /// In bytes. Enough for an error reply, and too little to slow a page down.

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::time::{Duration, Instant, SystemTime};
 
 use super::files::Chooser;
-use super::{Frame, Preload};
+use crate::driver::{Frame, Loads, Preload};
 use crate::{Failure, Setting};
 
 /// A page announces a navigation just before the browser begins it. One that is not begun by then was dropped.
@@ -21,6 +21,8 @@ pub(super) struct State {
     /// A dialog or a crash that no step has reported yet.
     pub trouble: Option<Failure>,
     pub browser_died: bool,
+    /// How far the browser's clock is ahead of this machine's, in milliseconds.
+    pub skew: i64,
     /// What every new session gets.
     pub settings: Vec<Setting>,
     pub preloads: Vec<Preload>,
@@ -97,15 +99,6 @@ pub(super) struct Load {
     pub is_document: bool,
     /// In milliseconds since 1970.
     pub began: u64,
-}
-
-/// Some of the current tab's loads.
-#[derive(Clone, Copy)]
-pub(crate) enum Loads<'a> {
-    /// Style sheets too, since scripts wait for them.
-    ScriptsOf(&'a Frame),
-    /// Those of any frame that began at or after this time, and all of the top frame's.
-    Since(u64),
 }
 
 impl State {

@@ -2,20 +2,15 @@
 
 use serde_json::{Value, json};
 
+use super::Driver;
 use super::connection::ROOT;
 use super::driver::text;
 use super::state::State;
-use super::{Driver, Frame};
+use crate::driver::Frame;
 use crate::{Failure, Tab};
 
 /// A page at this path is answered here and not by the app.
 pub(super) const BLANK_PATH: &str = "/.greenroom-blank";
-
-/// A tab that is no concern of the steps, closed when dropped.
-pub(crate) struct SideTab<'a> {
-    driver: &'a Driver,
-    pub index: usize,
-}
 
 impl Driver {
     /// Gives the new tab's place in the list.
@@ -39,7 +34,7 @@ impl Driver {
         Ok(index)
     }
 
-    pub(crate) async fn side_tab(&self) -> Result<SideTab<'_>, Failure> {
+    pub(crate) async fn open_side_tab(&self) -> Result<usize, Failure> {
         let index = self.open_tab().await?;
         let bypass = json!({ "bypass": true });
         self.connection.send(
@@ -47,10 +42,7 @@ impl Driver {
             "Network.setBypassServiceWorker",
             bypass,
         );
-        Ok(SideTab {
-            driver: self,
-            index,
-        })
+        Ok(index)
     }
 
     /// Takes a tab to a page that has this origin, and in which nothing of the app runs.
@@ -84,7 +76,7 @@ impl Driver {
 
     pub(crate) async fn close_tab(&self) -> Result<(), Failure> {
         if !self.state().tab().closed {
-            self.send_close(self.current_tab());
+            self.discard_tab(self.current_tab());
             self.until(|state| state.tab().closed.then_some(())).await;
         }
         let used = (self.state().tabs.iter())
@@ -100,7 +92,7 @@ impl Driver {
         self.state().tab().id.clone()
     }
 
-    fn send_close(&self, tab: usize) {
+    pub(crate) fn discard_tab(&self, tab: usize) {
         let target = json!({ "targetId": self.state().tabs[tab].id });
         self.connection.send(ROOT, "Target.closeTarget", target);
     }
@@ -142,11 +134,5 @@ impl Driver {
 
     pub(super) fn session_of(&self, tab: usize) -> String {
         self.state().tabs[tab].session.clone()
-    }
-}
-
-impl Drop for SideTab<'_> {
-    fn drop(&mut self) {
-        self.driver.send_close(self.index);
     }
 }

@@ -35,6 +35,7 @@ pub(crate) struct Hop {
     pub verdict: Option<Intercept>,
 }
 
+#[derive(Default)]
 pub(crate) struct Source {
     pub session: String,
     pub frame: String,

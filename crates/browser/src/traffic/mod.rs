@@ -6,6 +6,7 @@ mod log;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
+use greenroom_core::redact::Secrets;
 use tokio::time::timeout;
 
 use crate::Context;
@@ -93,7 +94,7 @@ impl Response {
     }
 
     /// Such as `application/json`, in lower case.
-    fn media_type(&self) -> String {
+    pub(crate) fn media_type(&self) -> String {
         let whole = self.header("content-type").unwrap_or_default();
         let (media_type, _) = whole.split_once(';').unwrap_or((whole, ""));
         media_type.trim().to_ascii_lowercase()
@@ -103,7 +104,7 @@ impl Response {
         self.media_type() == "text/event-stream"
     }
 
-    fn is_redirect(&self) -> bool {
+    pub(crate) fn is_redirect(&self) -> bool {
         matches!(self.status, 301..=303 | 307 | 308) && self.header("location").is_some()
     }
 
@@ -173,6 +174,22 @@ impl Context {
         let _ = log.wait_for(|log| !log.hops().any(is_pending)).await;
         any
     }
+}
+
+/// Headers as an exchange keeps them. Any credentials among them become secrets.
+pub(crate) fn recorded(
+    wire: impl IntoIterator<Item = (String, String)>,
+    secrets: &Secrets,
+) -> Vec<(String, String)> {
+    let mut headers = Vec::new();
+    for (mut name, values) in wire {
+        name.make_ascii_lowercase();
+        if !matches!(name.as_str(), "cookie" | "set-cookie") {
+            headers.extend(values.split('\n').map(|value| (name.clone(), value.into())));
+        }
+    }
+    secrets.add_credentials(&headers);
+    headers
 }
 
 fn header<'a>(headers: &'a [(String, String)], name: &str) -> Option<&'a str> {

@@ -48,6 +48,10 @@ impl<'p> Planner<'p> {
                 .chain(names(&config.api.actor))
                 .next(),
             has_microphone: pick.has_tag("@microphone"),
+            heading: Some((
+                pick.pickle().name.clone(),
+                pick.tags().map(String::from).collect(),
+            )),
             ..Routine::default()
         };
         let written = steps

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use greenroom_browser::{Browser, Launch};
+use greenroom_browser::{Browser, Engine, Launch, Link};
 use greenroom_core::Diagnostic;
 use tokio::sync::Mutex;
 
@@ -40,12 +40,30 @@ impl<'a> Browsers<'a> {
             debugging_port: routine.has_code,
         };
         let mut running = self.running.lock().await;
-        if let Some(browser) = running.get(&outfit) {
+        // A service that has dropped its connection is dialled again, where a local browser's death ends the run.
+        let is_usable =
+            |browser: &&Browser| browser.is_alive() || self.project.link() == Link::Pipe;
+        if let Some(browser) = running.get(&outfit).filter(is_usable) {
             return Ok(browser.clone());
         }
         let browser = Browser::launch(self.launch(outfit)?).await?;
         running.insert(outfit, browser.clone());
+        if self.project.remote()?.is_none() {
+            // Starts Firefox or WebKit while the stack does, and shows at once that it cannot be.
+            browser.reserve(1).await?;
+        }
         Ok(browser)
+    }
+
+    /// With a context ready for each who takes part, so that no step waits for a browser. `None` if nobody does.
+    pub(super) async fn reserve(
+        &self,
+        routine: &Routine<'_>,
+    ) -> Result<Option<Browser>, Diagnostic> {
+        match routine.browsers.len() {
+            0 => Ok(None),
+            contexts => self.get(routine).await?.reserve(contexts).await.map(Some),
+        }
     }
 
     pub(super) async fn close(&self) {
@@ -74,12 +92,17 @@ impl<'a> Browsers<'a> {
             .project
             .variable("GREENROOM_SANDBOX")
             .map(|value| !matches!(value, "false" | "0"));
+        let engine = self.project.engine().into();
+        let named = |variable| self.project.variable(variable).map(PathBuf::from);
         Ok(Launch {
-            executable: self
-                .project
-                .variable("GREENROOM_CHROMIUM")
-                .map(Into::into)
-                .or(configured),
+            engine,
+            remote: self.project.remote()?,
+            http: greenroom_stack::http::client_builder,
+            executable: match engine {
+                Engine::Chromium => named("GREENROOM_CHROMIUM").or(configured),
+                Engine::Firefox => named("GREENROOM_FIREFOX"),
+                Engine::WebKit => named("GREENROOM_WEBKIT"),
+            },
             headed: options.headed,
             slow_mo: options.slow_mo(),
             sandbox: sandbox.or(config.browser.sandbox).unwrap_or(true),

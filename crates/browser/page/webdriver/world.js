@@ -1,0 +1,31 @@
+// WebDriver has no isolated world. So Greenroom's scripts run `with` this object, which holds their globals, and the
+// browser's own from before the app, `activity.js` or `clock.js` could replace them.
+
+/** Names that apps take for things of their own, or that frameworks replace. */
+const CLASSES = ['AbortController', 'CustomEvent', 'Element', 'Event', 'File', 'Highlight', 'Map', 'MessageChannel', 'MutationObserver', 'Node', 'Promise', 'Range', 'Set', 'Text', 'URL'];
+const FUNCTIONS = ['addEventListener', 'cancelAnimationFrame', 'clearTimeout', 'fetch', 'getComputedStyle', 'matchMedia', 'requestAnimationFrame', 'setTimeout'];
+
+/** @param {any} holder @param {string[]} names */
+const bound = (holder, names) => Object.fromEntries(names.map((name) => [name, holder[name].bind(holder)]));
+
+/** @type {typeof globalThis & Record<string, any>} */
+export const world = Object.assign(Object.create(null), {
+  ...Object.fromEntries(CLASSES.map((name) => [name, Reflect.get(window, name)])),
+  ...bound(window, FUNCTIONS),
+  performance: bound(performance, ['now', 'getEntriesByType', 'addEventListener', 'removeEventListener', 'dispatchEvent']),
+});
+world.globalThis = world;
+
+export const realNow = Date.now;
+export const DOCUMENT_ID = Math.random().toString(36).slice(2);
+
+/** Greenroom's proxy answers these paths at every origin. */
+const OWN_PATHS = URL.parse('/.greenroom/', document.baseURI) ?? 'about:blank';
+
+/** @param {string} name */
+export const ownUrl = (name) => `${OWN_PATHS}${name}`;
+
+/** @param {any} holder @param {string} name @param {(native: Function, self: any, given: any[]) => unknown} apply */
+export function replace(holder, name, apply) {
+  holder[name] = new Proxy(holder[name], { apply });
+}

@@ -1,0 +1,58 @@
+//! The scripts that stand in for what CDP has and WebDriver lacks: `page/webdriver/`.
+
+use std::sync::LazyLock;
+
+use greenroom_core::modules::join;
+use serde_json::Value;
+
+use crate::driver::Preload;
+use crate::script::{ACTIVITY, ISOLATED, TREE};
+
+const WORLD: &str = "window[Symbol.for('greenroom')].world";
+
+static HOST: LazyLock<String> = LazyLock::new(|| {
+    join(&[
+        TREE,
+        include_str!("../../page/webdriver/world.js"),
+        include_str!("../../page/webdriver/tidings.js"),
+        include_str!("../../page/webdriver/complaints.js"),
+        include_str!("../../page/webdriver/effects.js"),
+        include_str!("../../page/webdriver/typing.js"),
+        include_str!("../../page/webdriver/host.js"),
+    ])
+});
+
+static ENTER: LazyLock<String> = LazyLock::new(|| {
+    join(&[
+        include_str!("../../page/webdriver/call.js"),
+        "return enter;",
+    ])
+});
+
+/// All that a document runs before the app.
+pub(super) fn boot(preloads: &[Preload]) -> String {
+    let own = [
+        Preload::beside_the_app(&HOST),
+        Preload::beside_the_app(&ACTIVITY),
+        Preload::isolated(&ISOLATED),
+        Preload::isolated("host.listenForShift()"),
+    ];
+    let all: String = own.iter().chain(preloads).map(statement).collect();
+    // Without the name that is meant for CDP, so that stack traces show the script's real one.
+    format!("if (!window[Symbol.for('greenroom')]) {{\n{all}}}").replace("//# sourceURL=", "// ")
+}
+
+pub(super) fn statement(script: &Preload) -> String {
+    match script.is_isolated {
+        true => format!("with ({WORLD}) {{ {}\n}}\n", script.source),
+        false => format!("{}\n;", script.source),
+    }
+}
+
+/// The body of a function that evaluates `expression` in Greenroom's world. `how` is a `Call` of `call.d.ts`.
+pub(super) fn call(how: &Value, expression: &str) -> String {
+    format!(
+        "return {}({how}, function (world) {{ with (world) return ({expression}\n); }})",
+        *ENTER
+    )
+}
