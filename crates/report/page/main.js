@@ -15,12 +15,12 @@ const views = /** @type {HTMLElement} */ (document.querySelector('header nav'));
 const runTitle = document.title;
 
 const VIEWS = [
-  { key: undefined, name: 'Scenarios', render: overview },
+  { key: undefined, name: 'Scenarios', render: () => overview(opened) },
   { key: 'timing', name: 'Timing', render: timingView },
   ...(run.coverage.length > 0 ? [{ key: 'api', name: 'API coverage', render: coverageView }] : []),
 ];
 
-/** @type {string | undefined} The scenario that is on the screen. */
+/** @type {number | undefined} The scenario that is on the screen. */
 let opened;
 
 function describeRun() {
@@ -51,14 +51,14 @@ function render() {
   document.querySelector('dialog')?.close();
   fill(main, scenario ? scenarioView(scenario) : [h('h1', { class: 'unseen', tabindex: -1 }, view.name), ...view.render()]);
   document.title = scenario ? `${scenario.name} · ${runTitle}` : runTitle;
-  const left = opened;
-  opened = scenario && place.scenario;
-  return left;
+  opened = scenario?.id;
 }
 
 addEventListener('hashchange', () => {
-  const row = main.querySelector(`a[data-scenario="${render()}"]`);
+  const left = opened;
+  render();
   scrollTo(0, 0);
+  const row = main.querySelector(`a[data-scenario="${left}"]`);
   // Coming back to the list, the reader goes on from the scenario that they left.
   if (row instanceof HTMLElement) row.focus();
   else main.querySelector('h1')?.focus({ preventScroll: true });

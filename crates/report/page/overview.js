@@ -10,7 +10,11 @@ import { capitalised, counted, duration } from './words.js';
 /** @import { Group, Scenario } from './shapes.d.ts' */
 /** @import { Changes } from './place.js' */
 
-export function overview() {
+/** Rows that are drawn to get back to a scenario. */
+const MOST_AT_ONCE = 1000;
+
+/** @param {number} [left] The scenario that the reader has come back from. */
+export function overview(left) {
   const results = h('div', 'stack');
   const tally = h('p', { class: 'tally faint', role: 'status' });
   const chips = h('div', { class: 'chips', role: 'group', 'aria-label': 'Status' });
@@ -29,7 +33,7 @@ export function overview() {
     const isFiltered = Object.values(here()).some(Boolean);
     const share = `${found.length.toLocaleString('en')} of ${counted(scenarios.length, 'scenario')}`;
     fill(tally, isFiltered && [share, ' ', h('a', { href: '#' }, 'Clear the filters')]);
-    fill(results, listing(found));
+    fill(results, listing(found, changes ? undefined : left));
   }
 
   const present = STATUSES.filter((status) => scenarios.some((scenario) => scenario.status === status));
@@ -89,8 +93,11 @@ function problems() {
   return cards.length > 0 && section('Problems outside the scenarios', null, h('div', 'cards', cards));
 }
 
-/** @param {Scenario[]} found */
-function listing(found) {
+/**
+ * @param {Scenario[]} found
+ * @param {number | undefined} left
+ */
+function listing(found, left) {
   if (found.length === 0) return [h('p', 'card empty', 'No scenario matches.')];
   /** @type {Map<Group, Scenario[]>} */
   const failures = new Map();
@@ -98,33 +105,36 @@ function listing(found) {
   for (const scenario of found) {
     const group = groupOf.get(scenario.id);
     if (!group) others.push(scenario);
-    else if (!failures.get(group)?.push(scenario)) failures.set(group, [scenario]);
+    else if (failures.has(group)) failures.get(group)?.push(scenario);
+    else failures.set(group, [scenario]);
   }
+
+  /** @type {(members: Scenario[], least: number) => HTMLElement[]} */
+  const rows = (members, least) => {
+    const reach = Math.min(members.findIndex(({ id }) => id === left) + 1, MOST_AT_ONCE);
+    return paged(h('ul', 'rows'), members, Math.max(least, reach), (scenario, at) => scenarioRow(scenario, members[at - 1]));
+  };
+  const cards = paged(h('div', 'cards'), [...failures], 30, ([{ cause }, members]) => {
+    const tone = members.every(({ status }) => status === 'flaky') ? 'unsure' : 'bad';
+    return h('article', `card edged ${tone}`, cause && causeBlock(cause, 'h3'), rows(members, cause ? 5 : 100));
+  });
   const causes = [...failures.keys()].filter(({ cause }) => cause).length;
   const failed = counted(found.length - others.length, 'scenario') + (causes > 0 ? `, ${counted(causes, 'cause')}` : '');
+  const title = failures.size > 0 ? 'Other scenarios' : 'Scenarios';
   return [
-    failures.size > 0 &&
-      section('Failures', failed, paged(h('div', 'cards'), [...failures], 20, groupCard)),
-    others.length > 0 &&
-      section(
-        failures.size > 0 ? 'Other scenarios' : 'Scenarios',
-        counted(others.length, 'scenario'),
-        h('div', 'card', paged(h('ul', 'rows'), others, 100, scenarioRow)),
-      ),
+    failures.size > 0 && section('Failures', failed, cards),
+    others.length > 0 && section(title, counted(others.length, 'scenario'), h('div', 'card', rows(others, 100))),
   ];
 }
 
-/** @param {[Group, Scenario[]]} entry */
-function groupCard([group, members]) {
-  const tone = members.every((scenario) => scenario.status === 'flaky') ? 'unsure' : 'bad';
-  const rows = paged(h('ul', 'rows'), members, group.cause ? 5 : 100, scenarioRow);
-  return h('article', `card edged ${tone}`, group.cause && causeBlock(group.cause, 'h3'), rows);
-}
-
-/** @param {Scenario} scenario */
-function scenarioRow(scenario) {
+/**
+ * @param {Scenario} scenario
+ * @param {Scenario | undefined} above
+ */
+function scenarioRow(scenario, above) {
   const { id, name, status, tags, suite, location, attempts, note } = scenario;
-  const isNews = note && note !== groupOf.get(id)?.cause?.reason;
+  const cause = groupOf.get(id)?.cause;
+  const isNews = !cause || (note !== cause.reason && note !== above?.note);
   return h(
     'li',
     {},
@@ -135,7 +145,7 @@ function scenarioRow(scenario) {
       h('a', { href: linkWithin({ scenario: id }), 'data-scenario': id }, name || 'Unnamed scenario'),
       tags.flatMap((tag) => [' ', h('span', 'tag', tag)]),
       attempts.length > 1 && [' ', h('span', 'tag', counted(attempts.length, 'attempt'))],
-      isNews && h('div', 'why faint', note),
+      isNews && note && h('div', 'why faint', note),
     ),
     h('span', 'where faint', `${suite} · ${location}`),
     h('span', 'time faint', attempts.length > 0 && duration(timeOf(scenario))),

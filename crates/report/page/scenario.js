@@ -56,7 +56,7 @@ function neighbours(scenario) {
  */
 function title({ id, name, status, suite, location, tags, rerun }, attempt, evidence) {
   const markdown = evidence?.markdown;
-  const link = () => new URL(linkTo({ ...here(), q: '', status: '', suite: '', tag: '', cause: '', scenario: id }), document.URL).href;
+  const link = () => new URL(linkTo({ scenario: id, attempt: here().attempt, step: here().step }), document.URL).href;
   const facts = h(
     'p',
     'facts faint',
@@ -71,9 +71,9 @@ function title({ id, name, status, suite, location, tags, rerun }, attempt, evid
     'actions',
     markdown && copyButton('Copy as Markdown', 'the failure', () => markdown),
     copyButton('Copy link', 'the link', link),
-    h('div', 'command', h('code', {}, rerun), copyButton('Copy command', 'the command', () => rerun)),
   );
-  return h('div', 'title', h('div', {}, h('h1', { tabindex: -1 }, name || 'Unnamed scenario'), facts), actions);
+  const command = h('div', 'command', h('code', {}, rerun), copyButton('Copy command', 'the command', () => rerun));
+  return [h('div', 'title', h('h1', { tabindex: -1 }, name || 'Unnamed scenario'), actions), h('div', 'title', facts, command)];
 }
 
 /**
@@ -96,7 +96,7 @@ function attemptLinks({ id, attempts }, shown) {
  * @param {Scenario} scenario
  * @param {Evidence} evidence
  */
-function failure(scenario, { cause, errors }) {
+function failure(scenario, { cause, errors: [first, ...later] }) {
   const group = groupOf.get(scenario.id);
   const fellows =
     group?.cause &&
@@ -106,7 +106,7 @@ function failure(scenario, { cause, errors }) {
     'section',
     { class: 'card edged bad failure', 'aria-label': 'Failure' },
     cause && h('div', {}, causeBlock(cause, 'h2'), fellows && h('p', 'fellows', fellows)),
-    h('div', 'errors', errors.map(problemBlock)),
+    h('div', 'errors', problemBlock(first), later.map((error) => disclosure([error.message], () => problemBlock(error)))),
   );
 }
 

@@ -18,9 +18,11 @@ import { counted, duration } from './words.js';
  */
 export function timeline(scenario, attempt, evidence) {
   const texts = scenario.steps.map((step) => run.steps[step]);
+  const linked = Number(here().step) - 1;
   if (!attempt || !evidence) {
-    const rows = texts.map((text, index) => h('li', {}, h('div', 'step', stepLine(text, index, attempt))));
-    return rows.length > 0 && section('Steps', null, h('ol', 'card steps', rows));
+    const rows = texts.map((text, index) => h('div', 'step', stepLine(text, index, attempt)));
+    markCurrent(rows, linked);
+    return rows.length > 0 && section('Steps', null, h('ol', 'card steps', rows.map((row) => h('li', {}, row))));
   }
 
   const all = happenings(attempt, evidence);
@@ -48,7 +50,6 @@ export function timeline(scenario, attempt, evidence) {
     });
   });
 
-  const linked = Number(here().step) - 1;
   select(steps[linked] ? linked : (attempt.steps.at(-1)?.[0] ?? 0));
   steps[linked]?.toggle(true);
 

@@ -78,7 +78,9 @@ export function viewer(attempt, evidence, all, follow) {
     show(shown?.frames && evidence.trace.length === 0 ? shown : fitting);
   }
   const enlarge = h('button', { click: () => frame.click() }, 'Enlarge');
-  return { element: h('div', 'card viewer', h('div', 'heading', choices, enlarge), frame, clock.element), showStep };
+  const hasOnlyScreenshots = evidence.pages.length > 0 && evidence.trace.length + videos.length === 0;
+  const hint = hasOnlyScreenshots && h('p', 'hint faint', 'Run it with --trace for pictures of each step, or --video for a recording.');
+  return { element: h('div', 'card viewer', h('div', 'heading', choices, enlarge), frame, clock.element, hint), showStep };
 }
 
 /**

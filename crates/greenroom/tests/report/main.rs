@@ -1,0 +1,52 @@
+//! `report.html`, tested by Greenroom itself: one project fails, and another reads its reports from the disk.
+
+use std::fs;
+use std::os::unix::fs::symlink;
+
+use greenroom_testkit::{Project, repository};
+
+#[test]
+fn greenroom_reads_its_own_report() {
+    let shop = Project::new().copy("crates/greenroom/tests/report/shop", "");
+    let run = |arguments: &str| shop.run(arguments.split(' '));
+    run("test --results failed --trace --video --retries 1")
+        .exits(1)
+        .says("3 failed, 1 flaky");
+    run("test --results passed --name day").exits(0);
+    shop.edit(
+        "greenroom.toml",
+        "[api]",
+        "stop = 'echo the shutters are stuck; false'\n[api]",
+    );
+    run("test --results broken --name day")
+        .exits(3)
+        .says("1 passed");
+    fs::copy(shop.path("failed/report.html"), shop.path("alone.html")).unwrap();
+
+    let report = shop.read("alone.html");
+    for evidence in [
+        "ledger_locked",
+        "the ledger is locked",
+        "<h1>Lanterns",
+        "灯笼 are counted",
+    ] {
+        assert!(report.contains(evidence), "grep would not find {evidence}");
+    }
+
+    let reader = Project::new()
+        .copy("crates/greenroom/tests/report/reader", "")
+        .env(
+            "RESULTS",
+            format!("file://{}", shop.path("").display()).trim_end_matches('/'),
+        )
+        .env(
+            "MARKDOWN",
+            &shop.read("failed/failures/2-a-lantern-is-bought/failure.md"),
+        );
+    symlink(
+        repository().join("node_modules"),
+        reader.path("node_modules"),
+    )
+    .unwrap();
+    reader.run(["test"]).exits(0);
+}
