@@ -3,9 +3,12 @@
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use serde::{Deserialize, Serialize};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
+use crate::evidence::Evidence;
 use crate::{Diagnostic, Verdict};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -21,6 +24,8 @@ pub enum Kind {
         features: Vec<Feature>,
         cases: Vec<Case>,
     },
+    /// The run is one part of a larger one.
+    Sharded(Shard),
     TaskStarted(Task),
     /// The task is done or, if it is a service, ready. A task that fails ends with a `Problem` instead.
     TaskFinished {
@@ -48,6 +53,7 @@ pub enum Kind {
         outcome: Outcome,
         will_retry: bool,
         attachments: Vec<Attachment>,
+        evidence: Option<Arc<Evidence>>,
     },
     /// Every operation of the API's contract, if it has one.
     Coverage(Vec<Covered>),
@@ -102,13 +108,39 @@ pub enum Outcome {
     Cancelled,
 }
 
-/// A piece of evidence.
+/// A picture, which no redaction can reach.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Attachment {
     /// A file name, such as `screenshot.png`.
     pub name: String,
     pub media_type: String,
+    #[serde(serialize_with = "to_base64", deserialize_with = "from_base64")]
     pub bytes: Arc<[u8]>,
+}
+
+fn to_base64<S: Serializer>(bytes: &[u8], out: S) -> Result<S::Ok, S::Error> {
+    out.serialize_str(&BASE64_STANDARD.encode(bytes))
+}
+
+fn from_base64<'de, D: Deserializer<'de>>(from: D) -> Result<Arc<[u8]>, D::Error> {
+    let bytes = BASE64_STANDARD.decode(String::deserialize(from)?);
+    bytes.map(Arc::from).map_err(D::Error::custom)
+}
+
+/// One part of a selection, whose units are its scenarios and then its command suites.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Shard {
+    /// Counted from 1.
+    pub index: usize,
+    pub total: usize,
+    /// A digest of the whole selection, which is the same on every machine.
+    pub selection: String,
+    /// How many units the whole selection has.
+    pub units: usize,
+    /// The positions of this shard's among them, in the order of its cases.
+    pub own: Vec<usize>,
+    /// The command suites that every shard runs, each taking its part by a flag of its own.
+    pub shared_suites: Vec<String>,
 }
 
 /// An operation of the API, and how often the run called it.

@@ -3,6 +3,8 @@
 pub mod diagnostic;
 pub mod duration;
 pub mod event;
+pub mod evidence;
+pub mod modules;
 pub mod redact;
 pub mod source;
 pub mod subset;

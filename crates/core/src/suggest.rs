@@ -45,6 +45,22 @@ fn likeness(word: &str, candidate: &str) -> f64 {
     }
 }
 
+/// Whether the two differ only by letter case, punctuation or a typo. Another number is another thing, and so is
+/// `Unpublish` beside `Publish`.
+pub fn is_slip(written: &str, meant: &str) -> bool {
+    let only = |text: &str, keep: fn(char) -> bool| -> String {
+        text.to_lowercase().chars().filter(|c| keep(*c)).collect()
+    };
+    let (ours, theirs) = (
+        only(written, char::is_alphanumeric),
+        only(meant, char::is_alphanumeric),
+    );
+    !ours.is_empty()
+        && only(written, char::is_numeric) == only(meant, char::is_numeric)
+        && ours.chars().count().abs_diff(theirs.chars().count()) < 2
+        && strsim::normalized_damerau_levenshtein(&ours, &theirs) >= 0.75
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

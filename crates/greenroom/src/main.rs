@@ -58,15 +58,23 @@ enum Command {
         selection: Selection,
     },
     /// Find everything that is wrong and can be found without running
-    Check {
-        #[command(flatten)]
-        selection: Selection,
-    },
+    Check(Running),
     /// Run the model mock alone, in the foreground
     Llm {
         /// [default: a free one]
         #[arg(long, value_name = "N")]
         port: Option<u16>,
+    },
+    /// Say where the HTML report is
+    #[command(args_conflicts_with_subcommands = true)]
+    Report {
+        /// Open it in a browser
+        #[arg(long)]
+        open: bool,
+        #[command(flatten)]
+        results: Results,
+        #[command(subcommand)]
+        command: Option<ReportCommand>,
     },
     /// Give each proof obligation to the cheapest lane that can expose its failure
     Plan(PlanArgs),
@@ -79,6 +87,25 @@ enum Command {
         /// Only those with all of these words
         search: Vec<String>,
     },
+}
+
+#[derive(Subcommand)]
+enum ReportCommand {
+    /// Make one verdict and one set of results from those of shards
+    Merge {
+        /// The results folder of each shard
+        #[arg(value_name = "DIR", required = true)]
+        shards: Vec<PathBuf>,
+        #[command(flatten)]
+        results: Results,
+    },
+}
+
+#[derive(Args)]
+struct Results {
+    /// The folder of result files [default: greenroom-results]
+    #[arg(long = "results", env = "GREENROOM_RESULTS", value_name = "DIR", value_parser = |path: &str| std::path::absolute(path))]
+    folder: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -112,8 +139,17 @@ fn main() -> ExitCode {
         Command::Reset(it) => commands::reset(&it.selection, it.options),
         Command::Build(it) => commands::build(&it.selection, it.options),
         Command::List { json, selection } => commands::list(&selection, json),
-        Command::Check { selection } => commands::check(&selection),
+        Command::Check(it) => commands::check(&it.selection, it.options),
         Command::Llm { port } => commands::llm(port),
+        Command::Report {
+            command: None,
+            results,
+            open,
+        } => commands::report(results.folder.as_deref(), open),
+        Command::Report {
+            command: Some(ReportCommand::Merge { shards, results }),
+            ..
+        } => commands::merge(&shards, results.folder.as_deref()),
         Command::Plan(args) => commands::plan(args),
         Command::Review(args) => commands::review(args),
         Command::Install => commands::install(),

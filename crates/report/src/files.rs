@@ -6,19 +6,42 @@ use std::path::Path;
 
 use greenroom_core::Diagnostic;
 
-use crate::{Run, evidence, junit, messages};
+use crate::{Durations, Run, evidence, html, junit, merge, messages};
 
-/// Writes `junit.xml`, `messages.ndjson` and `failures/` into `folder`, in place of an earlier run's.
+pub const REPORT: &str = "report.html";
+pub const DURATIONS: &str = "durations.json";
+
+/// All that is written here, each in place of an earlier run's.
+pub const FILES: [&str; 6] = [
+    REPORT,
+    "junit.xml",
+    "messages.ndjson",
+    DURATIONS,
+    merge::SHARD,
+    evidence::FOLDER,
+];
+
+/// Writes the [`FILES`] into `folder`.
 pub fn write(run: &Run, folder: &Path) -> Result<(), Diagnostic> {
     fs::create_dir_all(folder).map_err(|error| cannot_write(folder, &error))?;
     // All are tried, so that trouble with one leaves no earlier run's verdict in another.
-    let junit = create(&folder.join("junit.xml"), |out| junit::write(run, out));
-    let messages = create(&folder.join("messages.ndjson"), |out| {
-        messages::write(run, out)
-    });
-    let evidence = evidence::write(run, folder)
-        .map_err(|error| cannot_write(&folder.join(evidence::FOLDER), &error));
-    junit.and(messages).and(evidence)
+    let written = [
+        create(&folder.join("junit.xml"), |out| junit::write(run, out)),
+        create(&folder.join("messages.ndjson"), |out| {
+            messages::write(run, out)
+        }),
+        create(&folder.join(REPORT), |out| html::write(run, out)),
+        create(&folder.join(DURATIONS), |out| Durations::of(run).write(out)),
+        evidence::write(run, folder)
+            .map_err(|error| cannot_write(&folder.join(evidence::FOLDER), &error)),
+    ];
+    written.into_iter().collect::<Result<(), _>>()?;
+    match run.shard {
+        Some(_) => create(&folder.join(merge::SHARD), |out| {
+            merge::write_shard(run, out)
+        }),
+        None => Ok(()),
+    }
 }
 
 fn create(

@@ -12,7 +12,7 @@ use quick_junit::{
     XmlString,
 };
 
-use crate::{Attempt, CaseResult, Run, Status, evidence, wording};
+use crate::{Attempt, CaseResult, Run, Status, TaskResult, evidence, wording};
 
 /// The name of the report, and of the suite that holds what belongs to no scenario.
 const GREENROOM: &str = "greenroom";
@@ -45,7 +45,7 @@ fn test_suite(run: &Run, name: &str, cases: Vec<TestCase>) -> TestSuite {
 }
 
 /// What was done to the data that the scenarios found.
-fn starting_point((task, note): &(Task, Option<String>)) -> Option<Property> {
+fn starting_point(TaskResult { task, note, .. }: &TaskResult) -> Option<Property> {
     let name = match task {
         Task::Reset => "reset".into(),
         Task::Seed(name) => format!("seed.{name}"),
@@ -71,7 +71,7 @@ fn test_case(run: &Run, result: &CaseResult) -> TestCase {
     }
     let attachments: Vec<_> = result
         .failures()
-        .flat_map(|attempt| evidence::files(case, attempt))
+        .flat_map(|attempt| evidence::pictures(case, attempt))
         .map(|(path, _)| format!("[[ATTACHMENT|{}]]", path.display()))
         .collect();
     if !attachments.is_empty() {

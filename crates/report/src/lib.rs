@@ -5,16 +5,24 @@
 //!
 //! [`import()`] goes the other way, from the report of another test runner to events.
 
+mod cause;
+mod durations;
 mod evidence;
 mod files;
+pub mod github;
+mod html;
 mod import;
 mod junit;
+mod markdown;
+mod merge;
 mod messages;
 mod run;
 mod terminal;
 mod wording;
 
-pub use files::write;
+pub use durations::Durations;
+pub use files::{DURATIONS, FILES, REPORT, write};
 pub use import::import;
-pub use run::{Attempt, CaseResult, Run, Status, StepResult};
+pub use merge::{Part, merge};
+pub use run::{Attempt, CaseResult, Run, Status, StepResult, TaskResult};
 pub use terminal::Terminal;

@@ -195,6 +195,7 @@ fn unattempted(run: &Run) -> Attempt {
         steps: Vec::new(),
         outcome: Outcome::Cancelled,
         attachments: Vec::new(),
+        evidence: None,
     }
 }
 

@@ -1,14 +1,17 @@
 //! The events of a run, folded into what every report reads.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use greenroom_core::event::{
-    Attachment, AttemptId, Case, CaseId, Covered, Event, Feature, Kind, Outcome, Task,
+    Attachment, AttemptId, Case, CaseId, Covered, Event, Feature, Kind, Outcome, Shard, Task,
 };
+use greenroom_core::evidence::{Cause, Evidence};
 use greenroom_core::{Diagnostic, Verdict};
+use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Run {
     pub started: SystemTime,
     pub finished: SystemTime,
@@ -17,8 +20,9 @@ pub struct Run {
     pub cases: Vec<CaseResult>,
     /// Whether the command set out to run scenarios, even if it found none. `up` does not.
     pub planned: bool,
-    /// Those that finished, each with its note.
-    pub tasks: Vec<(Task, Option<String>)>,
+    pub shard: Option<Shard>,
+    /// Those that finished.
+    pub tasks: Vec<TaskResult>,
     /// Every operation of the API's contract.
     pub coverage: Vec<Covered>,
     /// The failures that belong to no scenario.
@@ -27,7 +31,15 @@ pub struct Run {
     pub verdict: Option<Verdict>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct TaskResult {
+    pub task: Task,
+    pub note: Option<String>,
+    pub finished: SystemTime,
+    pub elapsed: Duration,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct CaseResult {
     pub case: Case,
     pub attempts: Vec<Attempt>,
@@ -36,7 +48,7 @@ pub struct CaseResult {
     skipped: bool,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Attempt {
     /// Counted from 1.
     pub number: usize,
@@ -48,9 +60,10 @@ pub struct Attempt {
     /// An attempt that never finished is `Cancelled`.
     pub outcome: Outcome,
     pub attachments: Vec<Attachment>,
+    pub evidence: Option<Arc<Evidence>>,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct StepResult {
     /// Its place in [`Case::steps`].
     pub index: usize,
@@ -85,6 +98,7 @@ impl Run {
                 features: Vec::new(),
                 cases: Vec::new(),
                 planned: false,
+                shard: None,
                 tasks: Vec::new(),
                 coverage: Vec::new(),
                 problems: Vec::new(),
@@ -132,6 +146,10 @@ impl CaseResult {
 impl Attempt {
     pub fn elapsed(&self) -> Duration {
         between(self.started, self.finished)
+    }
+
+    pub fn cause(&self) -> Option<&Cause> {
+        self.evidence.as_ref()?.cause.as_ref()
     }
 
     /// The cause first. Empty unless it failed.
@@ -187,19 +205,29 @@ impl Fold {
                 attempt,
                 outcome,
                 attachments,
+                evidence,
                 will_retry: _,
             } => {
                 if let Some(attempt) = self.attempt(*attempt, event.at) {
                     attempt.outcome = outcome.clone();
                     attempt.attachments = attachments.clone();
+                    attempt.evidence = evidence.clone();
                 }
             }
             Kind::Problem(problem) => self.run.problems.push(problem.clone()),
             Kind::Finished(verdict) => self.run.verdict = Some(*verdict),
             Kind::TaskStarted(Task::Suite(name)) => _ = self.command_suites.insert(name.clone()),
-            Kind::TaskFinished { task, note, .. } => {
-                self.run.tasks.push((task.clone(), note.clone()))
-            }
+            Kind::TaskFinished {
+                task,
+                note,
+                elapsed,
+            } => self.run.tasks.push(TaskResult {
+                task: task.clone(),
+                note: note.clone(),
+                finished: event.at,
+                elapsed: *elapsed,
+            }),
+            Kind::Sharded(shard) => self.run.shard = Some(shard.clone()),
             Kind::Coverage(operations) => self.run.coverage.clone_from(operations),
             Kind::TaskStarted(_) | Kind::Notice(_) => {}
         }
@@ -235,6 +263,7 @@ impl Fold {
                 steps: Vec::new(),
                 outcome: Outcome::Cancelled,
                 attachments: Vec::new(),
+                evidence: None,
             });
         }
         let attempt = attempts.last_mut()?;

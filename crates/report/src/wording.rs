@@ -1,6 +1,7 @@
 //! What the reports say in the same words.
 
-use greenroom_core::event::Case;
+use greenroom_core::event::{Case, Task};
+use greenroom_core::evidence::Cause;
 use greenroom_core::{Diagnostic, Verdict};
 
 use crate::{CaseResult, Run, Status};
@@ -19,6 +20,9 @@ pub(crate) fn verdict(run: &Run) -> String {
         count => format!(", and the run stopped with {count} left"),
     };
     match verdict {
+        Verdict::Passed if run.shard.is_some() && run.count(Status::Passed) + flaky == 0 => {
+            "this shard has nothing to run".into()
+        }
         Verdict::Passed if flaky > 0 => {
             "every scenario that ran passed, some only on a retry".into()
         }
@@ -41,6 +45,22 @@ pub(crate) fn verdict(run: &Run) -> String {
     }
 }
 
+/// Such as "3 passed", for each status that some case has.
+pub(crate) fn counts(run: &Run) -> impl Iterator<Item = (Status, String)> {
+    let words = [
+        (Status::Passed, "passed"),
+        (Status::Failed, "failed"),
+        (Status::Flaky, "flaky"),
+        (Status::Skipped, "skipped"),
+        (Status::Cancelled, "cancelled"),
+        (Status::NotRun, "not run"),
+    ];
+    words.into_iter().filter_map(|(status, word)| {
+        let count = run.count(status);
+        (count > 0).then(|| (status, format!("{count} {word}")))
+    })
+}
+
 pub(crate) fn scenarios(count: usize) -> String {
     format!("{count} scenario{}", if count == 1 { "" } else { "s" })
 }
@@ -49,6 +69,21 @@ pub(crate) fn scenarios(count: usize) -> String {
 pub(crate) fn errors(errors: &[Diagnostic]) -> String {
     let shown: Vec<_> = errors.iter().map(Diagnostic::whole).collect();
     shown.join("\n\n")
+}
+
+/// The reason for a cause, unless a clue repeats it, and its clues.
+pub(crate) fn grounds(cause: &Cause) -> Vec<String> {
+    let is_repeated = cause
+        .clues
+        .iter()
+        .any(|clue| clue.starts_with(&cause.reason));
+    let reason = Some(&cause.reason).filter(|_| !is_repeated);
+    reason.into_iter().chain(&cause.clues).cloned().collect()
+}
+
+/// A blocked seed may leave the run green, and must not pass for one that worked.
+pub(crate) fn is_blocked(task: &Task, note: Option<&str>) -> bool {
+    matches!(task, Task::Seed(_)) && note.is_some_and(|note| note.starts_with("blocked"))
 }
 
 pub(crate) fn why_skipped(result: &CaseResult) -> &'static str {

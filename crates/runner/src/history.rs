@@ -1,9 +1,12 @@
-//! What failed when it last ran, for `--failed`.
+//! What earlier runs found: what failed, for `--failed`, and how long each scenario took.
 
 use std::collections::BTreeSet;
-use std::fs;
+use std::fs::{self, File};
+use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 
+use greenroom_core::Source;
+use greenroom_report::{DURATIONS, Durations, Run};
 use serde::{Deserialize, Serialize};
 
 use crate::run::PRIVATE;
@@ -45,6 +48,19 @@ pub(crate) fn record(root: &Path, results: &[(Key, bool)]) {
     );
     // A convenience, which must not change a verdict.
     _ = fs::write(file(root), serde_json::json!(failures).to_string());
+}
+
+pub(crate) fn durations(private: &Path) -> Durations {
+    let source = Source::read(&private.join(DURATIONS), DURATIONS);
+    source
+        .and_then(|source| Durations::read(&source))
+        .unwrap_or_default()
+}
+
+pub(crate) fn record_durations(private: &Path, run: &Run) {
+    let mut known = durations(private);
+    known.update(Durations::of(run));
+    _ = File::create(private.join(DURATIONS)).and_then(|file| known.write(BufWriter::new(file)));
 }
 
 fn file(root: &Path) -> PathBuf {

@@ -13,6 +13,7 @@ mod plan;
 mod project;
 mod request_pattern;
 mod run;
+mod shard;
 mod steps;
 mod unique;
 

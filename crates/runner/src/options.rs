@@ -5,14 +5,18 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
-use clap::Args;
 use clap::builder::FalseyValueParser;
+use clap::{Args, ValueEnum};
+use greenroom_core::template::plain;
 use greenroom_core::toml::Parsed;
 use greenroom_gherkin::TagExpression;
 use regex::Regex;
-use serde::Deserialize;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
 
 use crate::config::{Engine, Name, Variables};
+use crate::shard::Slice;
 
 #[derive(Args, Debug, Default, Clone)]
 #[command(next_help_heading = "Selection")]
@@ -45,6 +49,14 @@ pub struct Selection {
     /// Only what failed when it last ran
     #[arg(long)]
     pub failed: bool,
+
+    /// Only part I of N, split in the same way on every machine
+    #[arg(long, env = "GREENROOM_SHARD", value_name = "I/N")]
+    pub shard: Option<Slice>,
+
+    /// Balance the shards by the durations.json of an earlier run
+    #[arg(long, env = "GREENROOM_DURATIONS", value_name = "FILE")]
+    pub durations: Option<PathBuf>,
 }
 
 impl Selection {
@@ -56,6 +68,8 @@ impl Selection {
             tags,
             name,
             failed,
+            shard: _,
+            durations: _,
         } = self;
         paths.is_empty()
             && profile.is_none()
@@ -145,6 +159,14 @@ running_options! {
     #[arg(long, env = "GREENROOM_SLOW_MO", value_name = "MS")]
     slow_mo: Option<u32>,
 
+    /// Keep a picture of the page before and after each step
+    #[arg(long, env = "GREENROOM_TRACE", value_name = "WHEN", num_args = 0..=1, require_equals = true, default_missing_value = "always")]
+    trace: Option<Recording>,
+
+    /// Keep a recording that plays in the report
+    #[arg(long, env = "GREENROOM_VIDEO", value_name = "WHEN", num_args = 0..=1, require_equals = true, default_missing_value = "always")]
+    video: Option<Recording>,
+
     /// Keep the data that is there
     #[arg(long, env = "GREENROOM_NO_RESET", value_parser = FalseyValueParser::new())]
     no_reset: bool,
@@ -216,5 +238,36 @@ impl FromStr for Shuffle {
 
     fn from_str(text: &str) -> Result<Self, ParseIntError> {
         (text.parse().map(Self::On)).or_else(|_| text.parse().map(Self::Seed))
+    }
+}
+
+/// Which attempts get a trace or a video.
+#[derive(Debug, Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum Recording {
+    #[value(aliases = ["true", "on", "1"])]
+    Always,
+    /// Records every attempt, and keeps those that fail
+    OnFailure,
+    /// Records only the attempts after the first
+    OnRetry,
+    #[value(aliases = ["false", "off", "0"])]
+    Never,
+}
+
+impl Recording {
+    pub(crate) fn records(self, attempt: usize) -> bool {
+        self != Self::Never && (self != Self::OnRetry || attempt > 1)
+    }
+
+    pub(crate) fn keeps(self, has_failed: bool) -> bool {
+        has_failed || self != Self::OnFailure
+    }
+}
+
+impl<'de> Deserialize<'de> for Recording {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let written = plain(&Value::deserialize(from)?).replace([' ', '_'], "-");
+        Self::from_str(&written, false)
+            .map_err(|_| D::Error::custom("expected true, false, \"on-failure\" or \"on-retry\""))
     }
 }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use greenroom_core::redact::Secrets;
+use greenroom_core::template::plain;
 use greenroom_core::{Diagnostic, Source, Template, Values};
 use greenroom_llm::Script;
 use greenroom_stack::Graph;
@@ -64,6 +65,9 @@ impl Project {
         environment
             .secrets(&config.secrets)
             .for_each(|secret| secrets.add(secret));
+        for (name, value) in environment.values.iter() {
+            secrets.add_keys_in(&format!("{name}={}", plain(value)));
+        }
         let own = config
             .services
             .values()

@@ -18,6 +18,7 @@ pub mod watchdog;
 
 pub use config::{Job, Service};
 pub use graph::Graph;
+pub use log::{LogLine, lines_since};
 pub use probe::{Mismatch, Probe, Purpose};
 pub use supervisor::{Command, Output, Settings, Supervisor};
 pub use watchdog::Exit;

@@ -1,7 +1,7 @@
 //! Excerpts of what a process printed. They are whole lines, since a cut could split a secret before it is masked.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 
 const TAIL_LINES: usize = 20;
@@ -21,6 +21,43 @@ fn end_of(file: &Path) -> io::Result<String> {
     let mut bytes = Vec::new();
     file.take(TAIL_BYTES).read_to_end(&mut bytes)?;
     Ok(whole_lines(&bytes, start > 0))
+}
+
+/// A line of a log, without its colours.
+pub struct LogLine {
+    /// Counted from 1.
+    pub number: usize,
+    /// Of its first byte.
+    pub offset: u64,
+    pub text: String,
+}
+
+/// The whole lines that have been added since the log had this length: of a flood, those in its last megabyte.
+pub fn lines_since(file: &Path, length: u64) -> io::Result<Vec<LogLine>> {
+    let file = File::open(file)?;
+    let end = file.metadata()?.len();
+    let start = length.max(end.saturating_sub(TAIL_BYTES));
+    let mut log = BufReader::with_capacity(1 << 16, file.take(end));
+    let (mut number, mut offset) = (0, 0);
+    while offset < start.min(end) {
+        match log.skip_until(b'\n')? {
+            0 => break,
+            skipped => (number, offset) = (number + 1, offset + skipped as u64),
+        }
+    }
+    let (mut found, mut line) = (Vec::new(), Vec::new());
+    while log.read_until(b'\n', &mut line)? > 0 && line.ends_with(b"\n") {
+        number += 1;
+        let last_drawn = lines(&String::from_utf8_lossy(&line)).next_back();
+        found.extend(last_drawn.map(|text| LogLine {
+            number,
+            offset,
+            text,
+        }));
+        offset += line.len() as u64;
+        line.clear();
+    }
+    Ok(found)
 }
 
 /// As text, without the first line if it has lost its start.

@@ -1,5 +1,6 @@
 //! The forms that a secret takes on its way through URLs, JSON, HTML, headers and Gherkin.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use base64::Engine;
@@ -27,7 +28,18 @@ const BROWSER_QUERY: &AsciiSet = &CONTROLS
     .add(b'>')
     .add(b'\'');
 
-pub(super) fn of(secret: &str) -> Vec<String> {
+/// Two deep, since JSON is shown in HTML, put into URLs and written in base64.
+pub(super) fn of(secret: &str) -> BTreeSet<String> {
+    let inner = [
+        secret.to_owned(),
+        in_json(secret),
+        utf8_percent_encode(secret, JAVASCRIPT_COMPONENT).to_string(),
+    ];
+    let inner: BTreeSet<_> = inner.into_iter().chain(in_html(secret)).collect();
+    inner.iter().flat_map(|form| once(form)).collect()
+}
+
+fn once(secret: &str) -> Vec<String> {
     let mut forms = vec![
         secret.to_owned(),
         secret.split_whitespace().collect::<Vec<_>>().join(" "),
@@ -163,6 +175,8 @@ mod tests {
             r#"p@ss \"w\/1"#,
             r#"p@ss \\\"w/1"#,
             "p@ss &quot;w/1",
+            "p@ss \\&quot;w/1",
+            "p%2540ss%2520%2522w%252F1",
         ] {
             assert_eq!(redactor.text(form), "[redacted]", "{form}");
         }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::Arc;
 
 use serde_json::Value;
 
@@ -28,12 +29,18 @@ impl Redactor {
             }
             | Kind::Notice(text) => self.string(text),
             Kind::AttemptFinished {
-                outcome: Outcome::Failed(errors),
+                outcome,
+                evidence,
                 attempt: _,
                 will_retry: _,
                 attachments: _,
             } => {
-                errors.iter_mut().for_each(|error| self.diagnostic(error));
+                if let Outcome::Failed(errors) = outcome {
+                    errors.iter_mut().for_each(|error| self.diagnostic(error));
+                }
+                if let Some(evidence) = evidence {
+                    self.evidence(Arc::make_mut(evidence));
+                }
             }
             Kind::Problem(problem) => self.diagnostic(problem),
             Kind::TaskStarted(_)
@@ -50,10 +57,7 @@ impl Redactor {
                 elapsed: _,
                 passed: _,
             }
-            | Kind::AttemptFinished {
-                outcome: Outcome::Passed | Outcome::Cancelled,
-                ..
-            }
+            | Kind::Sharded(_)
             | Kind::Finished(_) => {}
         }
     }
@@ -147,7 +151,7 @@ impl Redactor {
         }
     }
 
-    fn string(&self, text: &mut String) {
+    pub(super) fn string(&self, text: &mut String) {
         if let Cow::Owned(masked) = self.text(text) {
             *text = masked;
         }

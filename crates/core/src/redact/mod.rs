@@ -2,14 +2,18 @@
 
 mod encodings;
 mod event;
+mod evidence;
+mod shapes;
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
 use std::io::{self, Read, Write};
 use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use indexmap::IndexSet;
+
+use crate::diagnostic::cut;
 
 /// What stands in a secret's place.
 pub const MASK: &str = "[redacted]";
@@ -24,10 +28,10 @@ pub struct Secrets(Arc<Mutex<Known>>);
 #[derive(Default)]
 struct Known {
     /// In the order in which they came.
-    secrets: Vec<String>,
-    forms: BTreeSet<String>,
-    /// Built when it is needed, and dropped when `forms` grows.
-    redactor: Option<Redactor>,
+    secrets: IndexSet<String>,
+    /// Their encodings. The first so many are in `redactor`.
+    forms: Vec<String>,
+    redactor: Redactor,
 }
 
 impl Secrets {
@@ -36,10 +40,8 @@ impl Secrets {
             return;
         }
         let mut known = self.lock();
-        if !known.forms.contains(secret) {
-            known.secrets.push(secret.to_owned());
+        if known.secrets.insert(secret.to_owned()) {
             known.forms.extend(encodings::of(secret));
-            known.redactor = None;
         }
     }
 
@@ -71,6 +73,16 @@ impl Secrets {
         }
     }
 
+    /// Adds what looks like a key in this text, so that its other encodings are masked too. Says whether it has any.
+    pub fn add_keys_in(&self, text: &str) -> bool {
+        let keys = shapes::find(text.as_bytes()).filter_map(|key| text.get(key));
+        // A database's password is often a word, such as `postgres`, which is no secret elsewhere.
+        keys.filter(|key| key.len() >= 16)
+            .map(|key| self.add(key))
+            .count()
+            > 0
+    }
+
     /// All but the first `known`, for another process that writes to the same results.
     pub fn after(&self, known: usize) -> Vec<String> {
         self.lock().secrets.iter().skip(known).cloned().collect()
@@ -81,12 +93,24 @@ impl Secrets {
         let Known {
             forms, redactor, ..
         } = &mut *self.lock();
-        let build = || {
-            Redactor(
-                AhoCorasick::new(&*forms).expect("the automaton's limit is billions of states"),
-            )
-        };
-        redactor.get_or_insert_with(build).clone()
+        // A run may meet a new cookie in each scenario. Each automaton is over twice the size of the next, so a form
+        // is built into a new one only a logarithmic number of times.
+        let mut built: usize = redactor.0.iter().map(AhoCorasick::patterns_len).sum();
+        if built < forms.len() {
+            while let Some(small) = redactor
+                .0
+                .pop_if(|last| last.patterns_len() <= 2 * (forms.len() - built))
+            {
+                built -= small.patterns_len();
+            }
+            let automaton = AhoCorasick::builder()
+                .kind(Some(AhoCorasickKind::ContiguousNFA))
+                .build(&forms[built..]);
+            redactor
+                .0
+                .push(automaton.expect("the automaton's limit is billions of states"));
+        }
+        redactor.clone()
     }
 
     fn lock(&self) -> MutexGuard<'_, Known> {
@@ -94,11 +118,15 @@ impl Secrets {
     }
 }
 
-#[derive(Clone)]
-pub struct Redactor(AhoCorasick);
+#[derive(Clone, Default)]
+pub struct Redactor(Vec<AhoCorasick>);
 
 impl Redactor {
     pub fn text<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        self.masked(text, |_| MASK.into())
+    }
+
+    fn masked<'a>(&self, text: &'a str, mask: impl Fn(&str) -> String) -> Cow<'a, str> {
         let found = self.find(text.as_bytes());
         if found.is_empty() {
             return text.into();
@@ -106,27 +134,45 @@ impl Redactor {
         let mut masked = String::new();
         let mut from = 0;
         for secret in found {
-            masked.extend([&text[from..secret.start], MASK]);
+            masked.extend([&text[from..secret.start], &mask(&text[secret.clone()])]);
             from = secret.end;
         }
         (masked + &text[from..]).into()
     }
 
+    /// As many lines as it is given. A secret that runs over several is masked in each.
+    pub fn lines(&self, lines: &[&str]) -> Vec<String> {
+        let whole = lines.join("\n");
+        let masked = self.masked(&whole, |secret| {
+            vec![MASK; secret.split('\n').count()].join("\n")
+        });
+        masked.split('\n').map(String::from).collect()
+    }
+
+    /// At most `limit` characters of the masked text.
+    pub fn summary(&self, text: &str, limit: usize) -> String {
+        cut(&self.text(text), limit).into_owned()
+    }
+
     /// Copies a stream of any size and encoding in flat memory, masking secrets wherever the reads divide them.
     pub fn copy(&self, mut from: impl Read, mut to: impl Write) -> io::Result<()> {
         const CHUNK: u64 = 256 * 1024;
+        let longest = self
+            .0
+            .iter()
+            .map(AhoCorasick::max_pattern_len)
+            .fold(shapes::REACH, Ord::max);
         let mut held = Vec::new();
-        // The bytes at the start of `held` that a mask already written stands for.
-        let mut masked = 0;
+        // The bytes at the start of `held` that have been written, or that a mask stands for.
+        let mut written = 0;
         loop {
             let ended = from.by_ref().take(CHUNK).read_to_end(&mut held)? == 0;
             // A secret that starts before `settled` is wholly in `held`.
             let settled = if ended {
                 held.len()
             } else {
-                held.len().saturating_sub(self.0.max_pattern_len())
+                held.len().saturating_sub(longest)
             };
-            let mut written = masked;
             for secret in self
                 .find(&held)
                 .into_iter()
@@ -142,28 +188,32 @@ impl Redactor {
             if ended {
                 return to.flush();
             }
-            masked = written.saturating_sub(settled);
-            held.drain(..settled);
+            // The words before a credential may be what gives it away.
+            let dropped = settled.saturating_sub(shapes::REACH);
+            written = written.max(settled) - dropped;
+            held.drain(..dropped);
         }
     }
 
     /// Where the secrets are, in order. Those that overlap are joined, so that no end of one is left showing.
     fn find(&self, bytes: &[u8]) -> Vec<Range<usize>> {
-        let mut found: Vec<Range<usize>> = Vec::new();
-        if self.0.patterns_len() == 0 {
-            return found;
+        let mut found: Vec<_> = shapes::find(bytes).collect();
+        for automaton in &self.0 {
+            let known = automaton
+                .find_overlapping_iter(bytes)
+                .map(|secret| secret.range());
+            found.extend(known.filter(|secret| {
+                secret.len() >= SHORTEST_INSIDE_A_WORD || !is_inside_a_word(bytes, secret.clone())
+            }));
         }
-        // Matches come in the order of their ends.
-        for secret in self.0.find_overlapping_iter(bytes) {
-            if secret.len() < SHORTEST_INSIDE_A_WORD && is_inside_a_word(bytes, secret.range()) {
-                continue;
+        found.sort_by_key(|secret| secret.start);
+        found.dedup_by(|next, earlier| {
+            let overlaps = next.start < earlier.end;
+            if overlaps {
+                earlier.end = earlier.end.max(next.end);
             }
-            let mut start = secret.start();
-            while let Some(earlier) = found.pop_if(|earlier| earlier.end > start) {
-                start = start.min(earlier.start);
-            }
-            found.push(start..secret.end());
-        }
+            overlaps
+        });
         found
     }
 }
@@ -195,6 +245,18 @@ mod tests {
     }
 
     #[test]
+    fn secrets_that_come_one_by_one_are_all_kept() {
+        let secrets = Secrets::default();
+        for count in 1..40 {
+            secrets.add(&format!("cookie-{count}."));
+            let all: String = (1..=count)
+                .map(|number| format!("cookie-{number}."))
+                .collect();
+            assert_eq!(secrets.redactor().text(&all), MASK.repeat(count));
+        }
+    }
+
+    #[test]
     fn a_very_short_secret_is_masked_only_as_a_word() {
         assert_eq!(
             redactor(&["x"]).text("expected \"x\""),
@@ -203,13 +265,23 @@ mod tests {
     }
 
     #[test]
-    fn a_stream_is_masked_wherever_a_read_divides_the_secret() {
+    fn a_stream_is_masked_wherever_a_read_divides_a_secret_or_parts_a_key_from_its_label() {
         let redactor = redactor(&["hunter2-hunter2"]);
-        for padding in 256 * 1024 - 80..256 * 1024 + 2 {
-            let log = [&vec![0xff; padding], &b"hunter2-hunter2 end"[..]].concat();
-            let mut copy = Vec::new();
-            redactor.copy(log.as_slice(), &mut copy).unwrap();
-            assert_eq!(&copy[padding..], b"[redacted] end");
+        for edge in [256 << 10, (256 << 10) - shapes::REACH] {
+            for padding in (edge - 50..edge + 2).step_by(3) {
+                let log = [
+                    &vec![0xff; padding],
+                    &b"hunter2-hunter2 Bearer Zx81kQ0pLm27Vb93 end"[..],
+                    &[0xff; 20_000],
+                ]
+                .concat();
+                let mut copy = Vec::new();
+                redactor.copy(log.as_slice(), &mut copy).unwrap();
+                assert_eq!(
+                    &copy[padding..copy.len() - 20_000],
+                    b"[redacted] Bearer [redacted] end"
+                );
+            }
         }
     }
 }

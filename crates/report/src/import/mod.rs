@@ -1,6 +1,7 @@
 //! Reads the report of another test runner. Where a report contradicts itself, what says "not green" wins.
 
 mod cucumber;
+mod ids;
 mod junit;
 mod text;
 
@@ -10,6 +11,8 @@ use greenroom_core::duration::LONGEST;
 use greenroom_core::event::{Attachment, AttemptId, Case, CaseId, Event, Feature, Kind, Outcome};
 use greenroom_core::{Diagnostic, Source};
 use serde_json::Value;
+
+pub(crate) use ids::{first_id, set_apart};
 
 /// The events that `report`, a JUnit XML or Cucumber Messages file, tells of: one `Planned`, whose cases are numbered
 /// from `first`, then those cases one after another from the time `started`, then any `Problem`.
@@ -22,7 +25,7 @@ pub fn import(
     started: SystemTime,
 ) -> Result<Vec<Event>, Diagnostic> {
     // Messages ids must not meet those of another report, nor Greenroom's own.
-    let id_prefix = format!("imported-{}", first.0);
+    let id_prefix = format!("{}-{}", ids::IMPORTED, first.0);
     let imported = match report.text.trim_start().chars().next() {
         Some('<') => junit::read(report, &id_prefix),
         Some('{') => cucumber::read(report, &id_prefix),
@@ -151,6 +154,7 @@ impl Timeline {
                 },
                 will_retry: number < count,
                 attachments: played.attachments,
+                evidence: None,
             });
         }
     }

@@ -43,11 +43,6 @@ pub(super) fn case(case: &Case, suite_width: usize) -> String {
     )
 }
 
-/// A blocked seed may leave the run green, and must not pass for one that worked.
-pub(super) fn is_blocked(task: &Task, note: Option<&str>) -> bool {
-    matches!(task, Task::Seed(_)) && note.is_some_and(|note| note.starts_with("blocked"))
-}
-
 /// How a task is spoken of.
 pub(super) struct TaskWords {
     pub(super) doing: &'static str,

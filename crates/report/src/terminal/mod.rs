@@ -16,8 +16,8 @@ use greenroom_core::event::{AttemptId, Case, CaseId, Event, Kind, Outcome, Task}
 
 use self::line::{BAD, FAINT, GOOD, STRONG, UNSURE};
 use self::progress::{Board, Progress, Work};
-use crate::Run;
 use crate::run::between;
+use crate::{Run, wording};
 
 /// It ignores an output that has closed, as after `| head`: the run must still reach its teardown.
 pub struct Terminal {
@@ -103,7 +103,7 @@ impl Terminal {
                     .activities
                     .retain(|activity| matches!(activity.of, Work::Attempt(_)));
             }),
-            Kind::Coverage(_) => {}
+            Kind::Coverage(_) | Kind::Sharded(_) => {}
             Kind::Finished(_) => self.progress = None,
         }
     }
@@ -133,7 +133,7 @@ impl Terminal {
     fn task_finished(&mut self, task: &Task, elapsed: Duration, note: Option<&str>) {
         self.board(|board| board.end(&Work::Task(task.clone())));
         let words = line::task(task);
-        let (style, note_style) = if line::is_blocked(task, note) {
+        let (style, note_style) = if wording::is_blocked(task, note) {
             (UNSURE, UNSURE)
         } else {
             (STRONG, FAINT)

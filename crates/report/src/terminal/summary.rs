@@ -2,26 +2,44 @@
 
 use std::path::Path;
 
-use greenroom_core::diagnostic::inert;
+use greenroom_core::diagnostic::{cut, inert};
+use greenroom_core::evidence::Cause;
 use greenroom_core::{Diagnostic, Verdict};
 
 use super::line::{self, BAD, FAINT, GOOD, STRONG, UNSURE};
-use crate::{Attempt, CaseResult, Run, Status, evidence, wording};
+use crate::cause::{self, Group};
+use crate::{Attempt, CaseResult, REPORT, Run, Status, TaskResult, evidence, wording};
 
 /// A longer note, such as a Java stack trace, loses its middle: runners put the cause at one end or the other.
 const NOTE_LINES: usize = 60;
+/// Of the scenarios that fail for one cause. The others get a line each.
+const MOST_IN_FULL: usize = 3;
+const LONGEST_GROUND: usize = 240;
 
 /// To be shown with a blank line before each.
 pub(super) fn paragraphs(run: &Run, results: &Path) -> Vec<String> {
     let mut paragraphs = Vec::new();
-    for result in &run.cases {
-        let failures: Vec<_> = result.failures().collect();
-        // A retry that failed in the same way has nothing to add.
-        for alike in failures.chunk_by(|one, next| one.errors() == next.errors()) {
-            paragraphs.push(heading(result, alike));
-            paragraphs.extend(alike[0].errors().iter().map(abridged));
-            paragraphs.push(next_steps(result, alike[0], results));
+    for Group {
+        cause,
+        results: failed,
+    } in cause::groups(run)
+    {
+        paragraphs.extend(cause.map(|cause| likely(cause, failed.len())));
+        let (in_full, by_name) = failed.split_at(failed.len().min(MOST_IN_FULL));
+        for result in in_full {
+            let failures: Vec<_> = result.failures().collect();
+            // A retry that failed in the same way has nothing to add.
+            for alike in failures.chunk_by(|one, next| one.errors() == next.errors()) {
+                paragraphs.push(heading(result, alike));
+                paragraphs.extend(alike[0].errors().iter().map(abridged));
+                paragraphs.push(next_steps(result, alike[0], results));
+            }
         }
+        let named: Vec<_> = by_name
+            .iter()
+            .map(|result| line::labelled(BAD, "likewise", &line::case(&result.case, 0)))
+            .collect();
+        paragraphs.extend((!named.is_empty()).then(|| named.join("\n")));
     }
     if !paragraphs.is_empty() && !run.problems.is_empty() {
         paragraphs.push(format!(
@@ -33,6 +51,19 @@ pub(super) fn paragraphs(run: &Run, results: &Path) -> Vec<String> {
         paragraphs.push(ending(run, results));
     }
     paragraphs
+}
+
+fn likely(cause: &Cause, scenarios: usize) -> String {
+    let count = (scenarios > 1).then(|| format!(" {FAINT}({scenarios} scenarios){FAINT:#}"));
+    let heading = format!(
+        "{BAD}══ Likely cause: {}{BAD:#}{}",
+        cause::suspect(cause),
+        count.unwrap_or_default()
+    );
+    let grounds = wording::grounds(cause).into_iter();
+    grounds.fold(heading, |text, ground| {
+        format!("{text}\n   {}", inert(&cut(&ground, LONGEST_GROUND)))
+    })
 }
 
 fn abridged(error: &Diagnostic) -> String {
@@ -72,14 +103,18 @@ fn heading(result: &CaseResult, attempts: &[&Attempt]) -> String {
 
 fn next_steps(result: &CaseResult, attempt: &Attempt, results: &Path) -> String {
     let mut lines = Vec::new();
-    for (path, attachment) in evidence::files(&result.case, attempt) {
-        if attachment.media_type.starts_with("image/") {
-            lines.push(line::labelled(
-                FAINT,
-                "screenshot",
-                &shown(&results.join(path)),
-            ));
-        }
+    let summary = evidence::folder(&result.case, attempt).join(evidence::SUMMARY);
+    lines.push(line::labelled(
+        FAINT,
+        "evidence",
+        &shown(&results.join(summary)),
+    ));
+    for (path, _) in evidence::pictures(&result.case, attempt) {
+        lines.push(line::labelled(
+            FAINT,
+            "screenshot",
+            &shown(&results.join(path)),
+        ));
     }
     lines.push(line::labelled(
         FAINT,
@@ -109,7 +144,7 @@ fn ending(run: &Run, results: &Path) -> String {
     };
     let elapsed = Some(run.elapsed());
     match run.verdict {
-        Some(Verdict::Passed) if run.cases.is_empty() => {
+        Some(Verdict::Passed) if run.cases.is_empty() && run.shard.is_none() => {
             line::timed(GOOD, "Finished", elapsed, "with no errors")
         }
         _ if run.cases.is_empty() => line::timed(style, label, elapsed, &wording::verdict(run)),
@@ -117,7 +152,11 @@ fn ending(run: &Run, results: &Path) -> String {
             let mut lines = vec![line::timed(STRONG, "Summary", elapsed, &counts(run))];
             lines.extend(blocked_seeds(run));
             lines.extend(coverage(run));
-            lines.push(line::labelled(STRONG, "Results", &shown(results)));
+            lines.push(line::labelled(
+                STRONG,
+                "Report",
+                &shown(&results.join(REPORT)),
+            ));
             let failed = run.count(Status::Failed) + run.count(Status::Flaky) > 0;
             if failed && run.verdict != Some(Verdict::Passed) {
                 lines.push(line::labelled(STRONG, "Rerun", "greenroom test --failed"));
@@ -132,8 +171,8 @@ fn ending(run: &Run, results: &Path) -> String {
 fn blocked_seeds(run: &Run) -> impl Iterator<Item = String> {
     let tasks = run.tasks.iter();
     tasks
-        .filter(|(task, note)| line::is_blocked(task, note.as_deref()))
-        .map(|(task, note)| {
+        .filter(|TaskResult { task, note, .. }| wording::is_blocked(task, note.as_deref()))
+        .map(|TaskResult { task, note, .. }| {
             let note = inert(note.as_deref().unwrap_or_default());
             line::labelled(
                 UNSURE,
@@ -144,21 +183,12 @@ fn blocked_seeds(run: &Run) -> impl Iterator<Item = String> {
 }
 
 fn counts(run: &Run) -> String {
-    let kinds = [
-        (Status::Passed, GOOD, "passed"),
-        (Status::Failed, BAD, "failed"),
-        (Status::Flaky, UNSURE, "flaky"),
-        (Status::Skipped, UNSURE, "skipped"),
-        (Status::Cancelled, UNSURE, "cancelled"),
-        (Status::NotRun, UNSURE, "not run"),
-    ];
-    let counts: Vec<_> = kinds
-        .into_iter()
-        .filter_map(|(status, style, word)| {
-            let count = run.count(status);
-            (count > 0).then(|| format!("{style}{count} {word}{style:#}"))
-        })
-        .collect();
+    let counts = wording::counts(run).map(|(status, count)| match status {
+        Status::Passed => line::paint(GOOD, &count),
+        Status::Failed => line::paint(BAD, &count),
+        _ => line::paint(UNSURE, &count),
+    });
+    let counts: Vec<_> = counts.collect();
     format!(
         "{}: {}",
         wording::scenarios(run.cases.len()),

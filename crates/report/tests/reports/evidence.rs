@@ -32,7 +32,7 @@ fn each_failed_attempt_has_its_error_and_its_attachments() {
         fs::read(retry.join("screenshot.png")).unwrap(),
         *picture("").bytes
     );
-    insta::assert_snapshot!(fs::read_to_string(retry.join("error.txt")).unwrap());
+    insta::assert_snapshot!(fs::read_to_string(retry.join("failure.md")).unwrap());
 }
 
 #[test]
@@ -44,8 +44,9 @@ fn any_name_gives_a_short_file_name_of_its_own() {
         script = script.attempt(case, &[false], failure("no"));
     }
     let mut run = script.run();
-    run.cases[0].attempts[0].attachments =
-        ["../a.png", "A.png", "error.txt", ".."].map(picture).into();
+    run.cases[0].attempts[0].attachments = ["../a.png", "A.png", "failure.md", ".."]
+        .map(picture)
+        .into();
     let results = tempfile::tempdir().unwrap();
     greenroom_report::write(&run, results.path()).unwrap();
 
@@ -59,8 +60,8 @@ fn any_name_gives_a_short_file_name_of_its_own() {
         [
             "a-2.png",
             "a.png",
-            "error-2.txt",
-            "error.txt",
+            "failure-2.md",
+            "failure.md",
             "unnamed.unnamed"
         ]
     );

@@ -179,6 +179,7 @@ impl Script {
             outcome,
             will_retry,
             attachments,
+            evidence: None,
         })
     }
 

@@ -1,6 +1,7 @@
 //! One function for each command. Each prints its own output and gives the verdict.
 
 mod llm;
+mod report;
 mod review;
 
 use std::io::Write;
@@ -16,8 +17,9 @@ use crate::project::Project;
 use crate::run::Folders;
 use crate::run::held::starter;
 use crate::steps::Definitions;
-use crate::{RunOptions, Selection, axe, run};
+use crate::{RunOptions, Selection, axe, run, shard};
 pub use llm::llm;
+pub use report::{merge, report};
 pub use review::{plan, review};
 
 /// More errors than this only push the first ones off the screen.
@@ -96,13 +98,19 @@ fn carry_out(
             Ok(folders) => folders,
             Err(problem) => return Ok(environment_is_wrong(problem)),
         };
-        let selected = match purpose {
+        let mut selected = match purpose {
             Purpose::Reset | Purpose::Build => Selected::default(),
             _ => select(project, selection)?,
+        };
+        // A stack that is prepared for the whole selection serves any shard of it.
+        let share = match purpose.runs_scenarios() {
+            true => shard::take(project, selection, &mut selected)?,
+            false => None,
         };
         Ok(run::carry_out(
             project,
             &Plan::new(project, selected, purpose)?,
+            share,
             &folders,
         ))
     });
@@ -122,11 +130,13 @@ fn carry_out(
 pub fn list(selection: &Selection, as_json: bool) -> Verdict {
     with_project(selection, RunOptions::default(), |project| {
         let redactor = project.secrets.redactor();
+        let mut selected = select(project, selection)?;
+        shard::take(project, selection, &mut selected)?;
         let Selected {
             picks,
             command_suites,
             ..
-        } = select(project, selection)?;
+        } = selected;
         let rows = picks.iter().map(|pick| {
             let (suite, path, line) = (
                 pick.suite_name,
@@ -162,8 +172,8 @@ pub fn list(selection: &Selection, as_json: bool) -> Verdict {
 }
 
 /// Finds all that can be found without running: in the selection if there is one, and otherwise in the whole project.
-pub fn check(selection: &Selection) -> Verdict {
-    with_project(selection, RunOptions::default(), |project| {
+pub fn check(selection: &Selection, options: RunOptions) -> Verdict {
+    with_project(selection, options, |project| {
         let (selected, purpose) = match selection.is_default() {
             true => (everything(project)?, Purpose::Check),
             false => (select(project, selection)?, Purpose::Test),
@@ -244,7 +254,14 @@ fn with_project(
     let project =
         root.and_then(|root| Project::load(&root, selection.profile.as_deref(), options, &secrets));
     project
-        .and_then(|project| command(&project))
+        .and_then(|mut project| {
+            let slice = selection.shard.unwrap_or_default();
+            project
+                .environment
+                .values
+                .extend([("shard.index", slice.index), ("shard.total", slice.total)]);
+            command(&project)
+        })
         .unwrap_or_else(|errors| refuse(errors, &secrets))
 }
 

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use greenroom_core::suggest::did_you_mean;
-use greenroom_core::{Diagnostic, Source};
+use greenroom_core::{Diagnostic, Source, Values};
 use greenroom_stack::{Probe, Purpose};
 use toml::Spanned;
 
-use super::{Config, Lane, Name, Seed, Suite, names};
+use super::{Config, Diagnose, Lane, Name, Seed, Suite, names};
 
 struct Mistakes<'a> {
     source: &'a Source,
@@ -70,6 +70,9 @@ impl Config {
             mistakes.expect("suite", &suites, profile.suites.iter().flatten());
             mistakes.expect("seed", &seeds, profile.seeds.iter().flatten());
         }
+        for diagnose in self.diagnose.values() {
+            mistakes.diagnose(diagnose, &nodes);
+        }
         mistakes.found
     }
 }
@@ -88,6 +91,28 @@ impl Mistakes<'_> {
             if !known.contains(&name.get_ref().as_str()) {
                 self.found
                     .push(unknown(what, name.get_ref(), known).at(self.source.place(name.span())));
+            }
+        }
+    }
+
+    /// Its variables need not be set until a scenario fails.
+    fn diagnose(&mut self, diagnose: &Diagnose, nodes: &[&str]) {
+        let own: Vec<_> = diagnose.captured_names().chain(["root"]).collect();
+        let templates = [&diagnose.command].into_iter().chain(&diagnose.cwd);
+        for template in templates.chain(diagnose.env.values()) {
+            for name in template.names() {
+                let is_known = match name.split_once('.') {
+                    Some(("env" | "jobs" | "seeds" | "llm", _)) => true,
+                    Some((node, _)) => nodes.contains(&node),
+                    None => own.contains(&name),
+                };
+                if !is_known {
+                    let error =
+                        Values::unknown(name, &own).at(self.source.place(template.span.clone()));
+                    self.found.push(error.note(format!(
+                        "`capture` gives it a value with a group such as (?<{name}>[^/?]+)"
+                    )));
+                }
             }
         }
     }

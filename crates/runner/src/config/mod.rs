@@ -2,6 +2,7 @@
 
 mod browser;
 mod data;
+mod diagnose;
 mod mistakes;
 mod suites;
 
@@ -18,6 +19,7 @@ use toml::Spanned;
 
 pub(crate) use browser::{Browser, Engine};
 pub(crate) use data::{Reset, Seed};
+pub(crate) use diagnose::Diagnose;
 pub(crate) use mistakes::unknown;
 pub(crate) use suites::{Lane, Suite, Tag};
 
@@ -49,6 +51,7 @@ pub(crate) struct Config {
     pub suites: IndexMap<Name, Suite>,
     pub tags: IndexMap<Name, Tag>,
     pub profiles: IndexMap<Name, Profile>,
+    pub diagnose: IndexMap<Name, Diagnose>,
 }
 
 impl Config {

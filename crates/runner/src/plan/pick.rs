@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use greenroom_core::Place;
 use greenroom_gherkin::Pickle;
+use greenroom_report::Durations;
 
 use super::features::FeatureFile;
 use crate::config::{Config, Suite, Tag};
@@ -42,6 +43,11 @@ impl Pick<'_> {
         config: &'c Config,
     ) -> impl Iterator<Item = (String, &'c Tag)> {
         config.tags().filter(|(name, _)| self.has_tag(name))
+    }
+
+    /// In milliseconds.
+    pub(crate) fn duration(&self, known: &Durations) -> Option<u64> {
+        known.of_scenario(self.suite_name, &self.file.source.path, &self.pickle().name)
     }
 
     pub(crate) fn key(&self) -> Key {

@@ -17,6 +17,7 @@ pub(super) async fn run<'a>(
     may_retry: bool,
 ) -> Result<Outcome, Diagnostic> {
     let mut world = World::new(stage, &scenario.routine, worker);
+    world.record(id.number);
     let seeded = stage.seeds.require(&scenario.routine.needs.seeds);
     // Signing in is not on the scenario's clock. It could not work without a seed that it needs.
     if seeded.is_ok()
@@ -59,15 +60,20 @@ pub(super) async fn run<'a>(
         Some(Err(Fault::Environment(problem))) => (None, Some(problem)),
         None => (None, None),
     };
-    let attachments = match &errors {
-        Some(errors) if !errors.is_empty() => world.evidence().await,
-        _ => Vec::new(),
+    // Cleanup would destroy the evidence of a failure, and may bring one about.
+    let gathered = match &errors {
+        Some(errors) if !errors.is_empty() => Some(world.evidence(errors).await),
+        _ => None,
     };
     let of_cleanup = world.clean_up().await;
     match &mut errors {
         Some(errors) => errors.extend(of_cleanup),
         None => of_cleanup.into_iter().for_each(|error| stage.fail(error)),
     }
+    let (attachments, evidence) = match (gathered, &errors) {
+        (None, Some(errors)) => world.evidence(errors).await,
+        (gathered, _) => gathered.unwrap_or_default(),
+    };
     world.close().await;
 
     let outcome = match errors {
@@ -86,6 +92,7 @@ pub(super) async fn run<'a>(
         outcome: outcome.clone(),
         will_retry,
         attachments,
+        evidence,
     });
     problem.map_or(Ok(outcome), Err)
 }
@@ -108,12 +115,14 @@ async fn play<'a>(
         }
     });
     for (index, step) in scenario.routine.steps.iter().enumerate() {
+        world.begin_step();
         let started = Instant::now();
         let result = tokio::select! {
             biased;
             error = &mut interruption => Err(world.blame(error).into()),
             result = world.perform(step) => result,
         };
+        world.trace_after().await;
         stage.events.emit(Kind::StepFinished {
             attempt: id,
             index,

@@ -18,6 +18,7 @@ use super::stage::command;
 use crate::config::Lane;
 use crate::files;
 use crate::plan::{CommandSuite, miscount};
+use crate::shard::shards_itself;
 
 /// File systems round the time of a change down, some by this much.
 const CLOCK_GRAIN: Duration = Duration::from_secs(2);
@@ -126,7 +127,14 @@ fn judge(
     let ending = endings
         .chain(run.problems.iter().map(|_| Ending::Failed))
         .max();
+    // Its part may be empty, and has no count to pin. The merge requires that some shard ran a test of it.
+    let is_a_part = shards_itself(suite)
+        && stage
+            .values()
+            .get("shard.total")
+            .is_some_and(|total| *total != 1);
     let problem = match (ending, output.success()) {
+        (None | Some(Ending::NotRun), true) if is_a_part => return Ok(Ending::Passed),
         (None, _) => format!("the report of the suite `{name}` is empty: it has no tests"),
         (Some(Ending::Failed), true) if run.problems.is_empty() => {
             format!("the suite `{name}` exited with status 0, but its report has failures")
@@ -137,6 +145,7 @@ fn judge(
                 output.exit
             )
         }
+        (Some(ending), _) if is_a_part => return Ok(ending),
         (Some(ending), _) => {
             return miscount(stage.project, (name, suite), run.cases.len()).map_or(Ok(ending), Err);
         }

@@ -6,18 +6,14 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use greenroom_core::Diagnostic;
+use greenroom_core::evidence::PICTURES;
 use greenroom_core::redact::Redactor;
 
 use super::lock::Lock;
 
 const IGNORE_FILE: &str = "# Made by Greenroom, which may replace anything in this folder.\n*\n";
-const RESULTS: [&str; 5] = [
-    "junit.xml",
-    "messages.ndjson",
-    "seeds.json",
-    "failures",
-    "services",
-];
+/// Beside those of the reports.
+const RESULTS: [&str; 3] = ["seeds.json", "services", PICTURES];
 pub(crate) const PRIVATE: &str = ".greenroom";
 const USUAL_RESULTS: &str = "greenroom-results";
 
@@ -62,10 +58,30 @@ impl Folders {
     /// So that the last run's results cannot stand for this one.
     pub(crate) fn clear_results(&self) -> Result<(), Diagnostic> {
         claim(&self.results)?;
-        RESULTS
+        let names = RESULTS.iter().chain(&greenroom_report::FILES);
+        names
             .map(|name| self.results.join(name))
-            .iter()
-            .try_for_each(|old| remove(old).map_err(cannot_write(old)))
+            .try_for_each(|old| remove(&old).map_err(cannot_write(&old)))
+    }
+
+    /// Copies a shard's pictures and logs into the results.
+    pub(crate) fn adopt(&self, shard: &Path, index: usize) -> Result<(), Diagnostic> {
+        for (from, to) in [
+            (PICTURES, PICTURES.into()),
+            ("services", format!("services/shard-{index}")),
+        ] {
+            let to = self.results.join(to);
+            let entries = fs::read_dir(shard.join(from))
+                .into_iter()
+                .flatten()
+                .flatten();
+            for file in entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file())) {
+                let copied = fs::create_dir_all(&to)
+                    .and_then(|()| fs::copy(file.path(), to.join(file.file_name())));
+                copied.map_err(cannot_write(&to))?;
+            }
+        }
+        Ok(())
     }
 
     /// Where this command's logs are written as they come, before redaction.
@@ -107,7 +123,7 @@ impl Folders {
         claim(&self.results).and_then(|()| fs::write(&path, text).map_err(cannot_write(&path)))
     }
 
-    pub(super) fn results_as_shown(&self) -> &Path {
+    pub(crate) fn results_as_shown(&self) -> &Path {
         let here = std::env::current_dir().unwrap_or_default();
         self.results.strip_prefix(here).unwrap_or(&self.results)
     }

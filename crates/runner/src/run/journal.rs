@@ -9,7 +9,9 @@ use greenroom_core::redact::Secrets;
 use greenroom_core::{Diagnostic, Verdict};
 use greenroom_report::{Run, Terminal};
 
-use super::{Folders, held};
+use super::{Folders, Github, held};
+use crate::history;
+use crate::project::Project;
 
 #[derive(Clone)]
 pub(super) struct Journal {
@@ -21,19 +23,21 @@ struct Pages {
     /// Kept raw. A password is known only once it is typed, and by then the feature that holds it has been announced.
     events: Vec<Event>,
     terminal: Terminal,
+    github: Option<Github>,
     /// Of a held stack: its file of secrets, and how many of ours are in it.
     shared: Option<(File, usize)>,
 }
 
 impl Journal {
-    pub(super) fn new(secrets: Secrets) -> Self {
+    pub(super) fn new(project: &Project) -> Self {
         let pages = Pages {
             events: Vec::new(),
             terminal: Terminal::new(),
+            github: Github::begin(&project.root),
             shared: None,
         };
         Self {
-            secrets,
+            secrets: project.secrets.clone(),
             pages: Arc::new(Mutex::new(pages)),
         }
     }
@@ -82,7 +86,10 @@ impl Journal {
             Ok(())
         };
         let Pages {
-            events, terminal, ..
+            events,
+            terminal,
+            github,
+            ..
         } = &mut *self.lock();
         let redactor = self.secrets.redactor();
         events.iter_mut().for_each(|event| redactor.event(event));
@@ -90,6 +97,7 @@ impl Journal {
         let published = held.and(folders.publish_logs(&folders.logs(), &redactor));
         _ = fs::remove_dir_all(folders.logs());
         let reported = if run.planned {
+            history::record_durations(&folders.private, &run);
             greenroom_report::write(&run, &folders.results)
         } else {
             Ok(())
@@ -100,6 +108,9 @@ impl Journal {
             run.verdict = Some(verdict);
         }
         terminal.summary(&run, folders.results_as_shown());
+        if let Some(github) = github.take() {
+            github.end(&run);
+        }
         verdict
     }
 

@@ -6,6 +6,7 @@ mod browsers;
 mod command_suite;
 mod cookies;
 mod folders;
+mod github;
 pub(crate) mod held;
 mod journal;
 mod lock;
@@ -25,6 +26,7 @@ use greenroom_core::{Diagnostic, Verdict};
 
 pub(crate) use app::no_base_url;
 pub(crate) use folders::{Folders, PRIVATE, results_folder};
+pub(crate) use github::Github;
 use held::holder::Holder;
 use held::{Link, starter};
 use journal::Journal;
@@ -34,17 +36,34 @@ use stage::Stage;
 
 use crate::plan::{Plan, Purpose};
 use crate::project::Project;
+use crate::shard::Share;
 
-pub(crate) fn carry_out(project: &Project, plan: &Plan, folders: &Folders) -> Verdict {
-    let journal = Journal::new(project.secrets.clone());
+pub(crate) fn carry_out(
+    project: &Project,
+    plan: &Plan,
+    share: Option<Share>,
+    folders: &Folders,
+) -> Verdict {
+    let journal = Journal::new(project);
     let events = journal.emitter();
     if plan.purpose.runs_scenarios() {
         events.emit(plan.announcement());
+        let others_run = share.is_some_and(|share| {
+            events.emit(Kind::Sharded(share.shard));
+            share.is_of_something
+        });
         for (case, _) in plan.cases().filter(|(_, scenario)| scenario.skipped) {
             events.emit(Kind::Skipped(case));
         }
         if plan.to_run().next().is_none() && plan.command_suites.is_empty() {
-            return journal.close(Verdict::NothingRan, folders);
+            return journal.close(
+                if others_run {
+                    Verdict::Passed
+                } else {
+                    Verdict::NothingRan
+                },
+                folders,
+            );
         }
     }
     let verdict = block_on(async {

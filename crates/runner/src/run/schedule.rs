@@ -1,5 +1,6 @@
 //! Hands scenarios to workers. This dispatcher alone owns the queue and the verdict.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeSet, VecDeque};
 
 use futures_util::StreamExt;
@@ -20,6 +21,28 @@ pub(super) enum Ending {
     Passed,
     Flaky,
     Failed,
+}
+
+/// What two scenarios cannot use at once.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Exclusive<'s> {
+    Dialogue(&'s str),
+    /// A browser has one for all of its contexts.
+    Clipboard,
+}
+
+fn exclusive<'s>(scenario: &'s Scenario) -> impl Iterator<Item = Exclusive<'s>> {
+    let dialogues = scenario
+        .routine
+        .dialogues
+        .iter()
+        .map(|id| Exclusive::Dialogue(id));
+    dialogues.chain(
+        scenario
+            .routine
+            .uses_the_clipboard
+            .then_some(Exclusive::Clipboard),
+    )
 }
 
 struct Dispatcher<'s> {
@@ -44,6 +67,14 @@ pub(super) async fn run_all(stage: &Stage<'_>) -> Verdict {
             "Shuffled with seed {seed}. For this order again: --shuffle={seed}"
         )));
         fastrand::Rng::with_seed(seed).shuffle(parallel.make_contiguous());
+    } else if stage.project.options.workers() > 1 {
+        // The longest go first, so that no worker is left alone with one at the end. A new one may be the longest.
+        let durations = history::durations(&stage.folders.private);
+        parallel
+            .make_contiguous()
+            .sort_by_cached_key(|(_, scenario)| {
+                Reverse(scenario.pick.duration(&durations).unwrap_or(u64::MAX))
+            });
     }
     let mut dispatcher = Dispatcher {
         stage,
@@ -65,19 +96,18 @@ impl<'s> Dispatcher<'s> {
         let stage = self.stage;
         let retries = usize::from(stage.project.options.retries.unwrap_or(0));
         let mut idle: Vec<_> = (1..=workers.min(queue.len())).rev().collect();
-        // Scenarios that name the same dialogue never overlap.
-        let mut dialogues = BTreeSet::new();
+        let mut in_use = BTreeSet::new();
         let mut running = FuturesUnordered::new();
         loop {
             // A retry that was promised is made even when no more scenarios start.
             while !idle.is_empty()
-                && let Some(next) = queue
-                    .iter()
-                    .position(|(_, scenario)| scenario.routine.dialogues.is_disjoint(&dialogues))
+                && let Some(next) = queue.iter().position(|(_, scenario)| {
+                    exclusive(scenario).all(|thing| !in_use.contains(&thing))
+                })
                 && (self.goes_on() || (queue[next].0.number > 1 && !stage.cancel.is_cancelled()))
                 && let (Some(worker), Some((id, scenario))) = (idle.pop(), queue.remove(next))
             {
-                dialogues.extend(scenario.routine.dialogues.clone());
+                in_use.extend(exclusive(scenario));
                 let attempt = attempt::run(stage, scenario, id, worker, id.number <= retries);
                 running.push(async move { (id, scenario, worker, attempt.await) });
             }
@@ -85,7 +115,7 @@ impl<'s> Dispatcher<'s> {
                 return;
             };
             idle.push(worker);
-            dialogues.retain(|id| !scenario.routine.dialogues.contains(id));
+            exclusive(scenario).for_each(|thing| _ = in_use.remove(&thing));
             let ending = match result {
                 Ok(Outcome::Failed(_)) if id.number <= retries => {
                     queue.push_front((

@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use greenroom_core::event::{Kind, Task};
-use greenroom_core::{Diagnostic, Values};
+use greenroom_core::{Diagnostic, Suspect, Values};
 use greenroom_stack::Mismatch;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -79,9 +79,10 @@ impl Seeds {
             .iter()
             .find_map(|seed| ledger.blocked.get_key_value(*seed));
         blocked.map_or(Ok(()), |(seed, why)| {
-            Err(Diagnostic::new(format!(
-                "the seed `{seed}` is blocked: {why}"
-            )))
+            Err(
+                Diagnostic::new(format!("the seed `{seed}` is blocked: {why}"))
+                    .suspect(Suspect::Environment),
+            )
         })
     }
 

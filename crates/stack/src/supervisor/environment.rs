@@ -14,6 +14,11 @@ const LOOPBACK: [&str; 3] = ["localhost", "127.0.0.1", "::1"];
 type Variables = IndexMap<String, String>;
 
 impl Supervisor {
+    /// What a one-off command gets, for a process that is started elsewhere.
+    pub fn command_environment(&self) -> Result<Vec<(String, String)>, Diagnostic> {
+        Ok(self.environment(None, &[])?.into_iter().collect())
+    }
+
     /// Each wins over the one before: Compose's project name, the project's, the overrides, the unit's own, `extra`.
     pub(super) fn environment(
         &self,
@@ -28,6 +33,13 @@ impl Supervisor {
         env.extend(self.variables(at)?);
         env.extend(overrides);
         env.extend(extra.iter().cloned());
+        // A command's own options must not drop the preload of the model mock's fuse.
+        if let Some(ours) = self.settings.overrides.get("NODE_OPTIONS")
+            && let Some(options) = env.get_mut("NODE_OPTIONS")
+            && !options.contains(ours)
+        {
+            *options = format!("{ours} {options}");
+        }
         exempt_loopback(&mut env);
         Ok(env)
     }

@@ -7,6 +7,8 @@ use greenroom_core::{Place, Source};
 use indexmap::IndexMap;
 use serde_json::Value;
 
+use crate::import::ids::each_id;
+
 use super::envelope::Text;
 use crate::import::Test;
 
@@ -113,20 +115,7 @@ impl Gherkin {
     }
 
     fn rename_ids(&self, message: &mut Value) {
-        let rename = |id: &mut Value| *id = self.renamed(&string(id)).into();
-        match message {
-            Value::Array(items) => items.iter_mut().for_each(|item| self.rename_ids(item)),
-            Value::Object(fields) => {
-                for (key, value) in fields {
-                    match (key.as_str(), value) {
-                        ("id" | "astNodeId", id) => rename(id),
-                        ("astNodeIds", Value::Array(ids)) => ids.iter_mut().for_each(rename),
-                        (_, other) => self.rename_ids(other),
-                    }
-                }
-            }
-            _ => {}
-        }
+        each_id(message, &mut |id| *id = self.renamed(id));
     }
 
     fn index_nodes(&mut self, part: &Value) {

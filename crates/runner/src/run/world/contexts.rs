@@ -6,7 +6,6 @@ use greenroom_browser::{
     Context, ContextOptions, OriginStorage, RequestFilter, StorageItem, StorageState,
 };
 use greenroom_core::Diagnostic;
-use greenroom_core::event::Attachment;
 use url::Url;
 
 use super::{Fault, World};
@@ -24,27 +23,6 @@ impl World<'_> {
                 .await?;
         }
         Ok(())
-    }
-
-    /// Trouble here must not replace the failure, so what cannot be collected is left out.
-    pub(in crate::run) async fn evidence(&self) -> Vec<Attachment> {
-        let mut evidence = Vec::new();
-        for (actor, context) in &self.contexts {
-            let name = match actor {
-                actor if *actor == self.cast.browser => "screenshot.png".into(),
-                other => format!(
-                    "screenshot-{}.png",
-                    other.as_deref().unwrap_or("signed-out")
-                ),
-            };
-            let picture = context.screenshot().await;
-            evidence.extend(picture.map(|png| Attachment {
-                name,
-                media_type: "image/png".into(),
-                bytes: png.into(),
-            }));
-        }
-        evidence
     }
 
     /// What signing in has left, by the browser or by API steps.
@@ -134,6 +112,7 @@ impl World<'_> {
             state: Some(&state).filter(|state| **state != StorageState::default()),
             open_requests: Some(Arc::new(move |method, url| open_requests.has(method, url))),
             bodies: self.bodies_to_keep(),
+            video: self.recorder.video.is_some(),
             clock: self.routine.advances_the_clock,
             intercept: is_stubbed.then(|| self.interceptor()),
             ..ContextOptions::default()

@@ -2,7 +2,7 @@
 
 use greenroom_browser::{Context, Exchange, PageError, RequestKind};
 use greenroom_contract::Message;
-use greenroom_core::{Diagnostic, Place};
+use greenroom_core::{Diagnostic, Place, Suspect};
 use indexmap::IndexMap;
 use url::Url;
 
@@ -48,6 +48,7 @@ impl World<'_> {
         if context.unused_dialog_answers() > 0 && has_ended_well {
             findings.push(
                 Diagnostic::new("a step answered \"the next dialog\", but none came after it")
+                    .suspect(Suspect::Test)
                     .note("put that step before the one that opens the dialog"),
             );
         }
@@ -77,8 +78,10 @@ impl World<'_> {
                 "{} is a write, and this suite is read_only",
                 reply::shown(method, url.as_str())
             ))
+            .suspect(Suspect::Test)
         };
-        is_forbidden.then(|| error().note(allowance("writes", &format!("{method} {}", url.path()))))
+        is_forbidden
+            .then(|| error().note(allowance("writes", &format!("{method} {}", any_id(url)))))
     }
 
     fn server_error(&self, exchange: &Exchange, url: &Url) -> Option<Diagnostic> {
@@ -97,9 +100,10 @@ impl World<'_> {
                 .has(method, url.as_str());
         let reply = is_unexpected.then(|| reply::Reply::of_page(exchange.clone()))??;
         Some(Diagnostic::new(reply.headline())
+            .suspect(Suspect::Backend)
             .notes(reply.notes())
-            .note(format!("if the scenario means to cause it, add the step: I expect a server error from {method} \"{}\"", url.path()))
-            .note(allowance("server_errors", &format!("{method} {}", url.path()))))
+            .note(format!("if the scenario means to cause it, add the step: I expect a server error from {method} \"{}\"", any_id(url)))
+            .note(allowance("server_errors", &format!("{method} {}", any_id(url)))))
     }
 
     fn page_error(&self, error: &PageError) -> Option<Diagnostic> {
@@ -114,6 +118,7 @@ impl World<'_> {
         let first_line = error.message.lines().next().unwrap_or_default();
         (!tolerated.any(|part| error.message.contains(part))).then(|| {
             Diagnostic::new(format!("uncaught exception in the page: {first_line}"))
+                .suspect(Suspect::FrontEnd)
                 .notes(
                     Some(error.stack.lines().take(6).collect::<Vec<_>>().join("\n"))
                         .filter(|stack| !stack.is_empty()),
@@ -137,7 +142,7 @@ impl World<'_> {
             return Vec::new();
         }
         let advice = (!exchange.intercepted)
-            .then(|| allowance("contract", &format!("{method} {}", url.path())));
+            .then(|| allowance("contract", &format!("{method} {}", any_id(url))));
         violations(self.stage.app(), exchange)
             .into_iter()
             .map(|violation| violation.notes(advice.clone()))
@@ -158,7 +163,7 @@ pub(super) fn violations(app: &App, exchange: &Exchange) -> Vec<Diagnostic> {
     } else {
         app.contract_for(&url)
     };
-    contract.map_or(Vec::new(), |contract| {
+    let violations = contract.map_or(Vec::new(), |contract| {
         contract.check(&greenroom_contract::Exchange {
             method: &request.method,
             url: &url,
@@ -176,7 +181,11 @@ pub(super) fn violations(app: &App, exchange: &Exchange) -> Vec<Diagnostic> {
                 )
             }),
         })
-    })
+    });
+    let violations = violations.into_iter();
+    violations
+        .map(|violation| violation.suspect(Suspect::Contract))
+        .collect()
 }
 
 /// Frees the place of a violation for the step that caused it.
@@ -188,6 +197,19 @@ pub(super) fn with_place_as_note(mut violation: Diagnostic) -> Diagnostic {
         format!("{path}:{line}: {}", text.trim())
     });
     violation.notes(note)
+}
+
+/// The path with `*` for each segment that looks like an id, which the next run would not have.
+fn any_id(url: &Url) -> String {
+    let is_id = |segment: &str| {
+        let digits = segment.bytes().filter(u8::is_ascii_digit).count();
+        digits > 0 && (digits == segment.len() || segment.len() >= 8)
+    };
+    let segments = url.path().split('/');
+    segments
+        .map(|segment| if is_id(segment) { "*" } else { segment })
+        .collect::<Vec<_>>()
+        .join("/")
 }
 
 fn allowance(key: &str, entry: &str) -> String {
