@@ -19,6 +19,9 @@ export function answered({ id, reply }) {
 
 export const isCalling = () => waiting.size > 0;
 
+/** A step that was given up goes no further than the call that it is waiting for. */
+export const forgetCalls = () => waiting.clear();
+
 /** @param {string | null} method Without it, `target` is an operation. @param {string} target @param {unknown} json @param {ApiOptions} options */
 async function request(method, target, json, options = {}) {
   // Made now, while the step is on the stack.

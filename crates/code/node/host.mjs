@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { setImmediate as nextTask } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 
-import { answered, isCalling } from './api.mjs';
+import { answered, forgetCalls, isCalling } from './api.mjs';
 import { listen, send } from './channel.mjs';
 import { failureOf } from './failure.mjs';
 import { load } from './loading.mjs';
@@ -74,6 +74,7 @@ function obey(order) {
     case 'cleanUp':
       return take(order.turn, async () => void (await scenario.cleanups[order.id]()));
     case 'abandon':
+      forgetCalls();
       return send({ done: { turn: order.turn } });
     case 'end':
       return take(order.turn, end);

@@ -28,6 +28,19 @@ export const expectFor = (file, timeout) => find(file, ['@playwright/test', 'pla
 /** @param {string} file */
 export const chromiumFor = (file) => find(file, ['@playwright/test', 'playwright', 'playwright-core'], 'page').chromium;
 
+/**
+ * `page.request` sends from this process, where `read_only` would not see it. All of its methods call `fetch`.
+ * @param {BrowserContext['request']} client @param {string | undefined} base
+ */
+function reportRequests(client, base) {
+  const fetch = client.fetch.bind(client);
+  client.fetch = async (target, options) => {
+    const [method, url] = typeof target === 'string' ? ['GET', new URL(target, base).href] : [target.method(), target.url()];
+    send({ sent: { method: (options?.method ?? method).toUpperCase(), url } });
+    return fetch(target, options);
+  };
+}
+
 /** One actor's tabs. */
 export class Attachment {
   /** @type {Map<string, Page>} */
@@ -36,11 +49,12 @@ export class Attachment {
 
   /** @param {import('@playwright/test').BrowserType} chromium @param {Tab} tab @param {(error: Error) => void} fail */
   static async open(chromium, tab, fail) {
-    const [context] = (await chromium.connectOverCDP(tab.endpoint)).contexts();
+    const [context] = (await chromium.connectOverCDP(tab.endpoint, { slowMo: tab.slowMo })).contexts();
     // `connectOverCDP` takes no base URL. Playwright has a client and a server in this process, and each keeps one.
     const client = /** @type {any} */ (context);
     const toServer = client._connection?.toImpl ?? /** @type {any} */ (chromium)._playwright?._toImpl;
     for (const side of [client, toServer?.(client)]) if (side?._options) side._options.baseURL = tab.baseUrl ?? undefined;
+    reportRequests(context.request, tab.baseUrl ?? undefined);
     return new Attachment(context, tab.endpoint, fail);
   }
 

@@ -18,6 +18,7 @@ interface Tab {
   endpoint: string;
   target: string;
   baseUrl: string | null;
+  slowMo: number;
 }
 
 interface Call {

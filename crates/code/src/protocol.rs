@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use greenroom_core::{Suspect, Values};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use url::Url;
 
 /// Each begins a turn, which ends with [`Said::Done`].
 #[derive(Serialize)]
@@ -66,6 +67,8 @@ pub struct Tab {
     pub endpoint: String,
     pub target: String,
     pub base_url: Option<String>,
+    /// In milliseconds.
+    pub slow_mo: u64,
 }
 
 #[derive(Deserialize)]
@@ -76,6 +79,11 @@ pub enum Said {
     Cleanup {
         id: usize,
         frames: Vec<Frame>,
+    },
+    /// By Playwright's own HTTP client.
+    Sent {
+        method: String,
+        url: Url,
     },
     /// A step listens for the dialogs behind this endpoint.
     Dialogs(String),

@@ -2,7 +2,7 @@
 
 use greenroom_testkit::{Signal, eventually, is_alive};
 
-use crate::{coded, error_of, fails_with, test};
+use crate::{coded, error_of, fails_with, test, with_app};
 
 #[test]
 fn each_fault_fails_its_own_scenario_and_cleanup_runs_where_it_can() {
@@ -31,8 +31,8 @@ fn each_fault_fails_its_own_scenario_and_cleanup_runs_where_it_can() {
         ("", "lacks", "I want the page"),
         ("", "leaves", "I leave a timer"),
         ("", "follows", "I take a while"),
-        ("@timeout-4s", "waits", "I wait for ever"),
-        ("@timeout-4s", "loops", "I loop"),
+        ("@timeout-6s", "waits", "I wait for ever"),
+        ("@timeout-6s", "loops", "I loop"),
     ] {
         scenarios += &format!("{tag}\nScenario: {name}\n* I make {name}\n* {step}\n");
     }
@@ -54,14 +54,31 @@ fn each_fault_fails_its_own_scenario_and_cleanup_runs_where_it_can() {
     fails_with(&project, "drops", &["dropped", "own.ts:12"]);
     let advice = ["npm install --save-dev @playwright/test", "own.ts:15"];
     fails_with(&project, "lacks", &advice);
-    fails_with(&project, "waits", &["timed out after 4s", "own.ts:10"]);
-    fails_with(&project, "loops", &["timed out after 4s", "own.ts:11"]);
+    fails_with(&project, "waits", &["timed out after 6s", "own.ts:10"]);
+    fails_with(&project, "loops", &["timed out after 6s", "own.ts:11"]);
     assert_eq!(error_of(&project, "follows"), "");
     let seen = project.read("seen").replace('"', "");
     let mut cleaned: Vec<_> = seen.lines().collect();
     cleaned.sort_unstable();
     let all = "drops exits follows lacks leaves loops throws waits warm";
     assert_eq!(cleaned.join(" "), all);
+}
+
+#[test]
+fn a_step_that_is_given_up_in_an_api_call_still_has_its_cleanup() {
+    let code = r"
+        When('I poll for ever', async ({ api, cleanup }) => {
+          cleanup(async () => note((await api.get('/api/notes')).status));
+          fs.writeFileSync('polling', '');
+          await api.get('/api/events?endless');
+        });
+    ";
+    let project = with_app(coded(code, "Scenario: a\nWhen I poll for ever"));
+    let running = project.start(["test"]);
+    eventually("the step runs", || project.has("polling"));
+    running.press_ctrl_c();
+    running.wait().exits(130).does_not_say("cleanup failed");
+    assert_eq!(project.read("seen"), "200\n");
 }
 
 #[test]

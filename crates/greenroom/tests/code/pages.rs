@@ -49,6 +49,12 @@ fn code_and_built_in_steps_share_each_actors_tabs_and_no_others() {
         And code accepts dialogs once
         And code presses "Remove"
         Then I should see "Removed"
+      Scenario: a request from before code acted is not waited for
+        Given I open "/"
+        And code never answers "/poll"
+        When I click the "Poll" button
+        And I draw a line 10 pixels long
+        Then I should not see "Save failed"
       Scenario: downloads
         Given I open "/"
         When code downloads the rows
@@ -79,6 +85,8 @@ fn what_code_sets_off_is_waited_for_and_guarded() {
       Scenario: writes
         Given I open "/"
         When code presses "Post"
+      Scenario: posts
+        When code posts beside the page
       Scenario: surprised
         Given I open "/"
         When code presses "Remove"
@@ -105,6 +113,7 @@ fn what_code_sets_off_is_waited_for_and_guarded() {
         ("looks", &["Save failed", "main.feature:10"]),
         ("unawaited", &["`await` missing", "steps/board.ts:23"]),
         ("writes", &["POST /api/notes is a write"]),
+        ("posts", &["POST /api/echo is a write", "steps/board.ts"]),
         ("surprised", &["unexpected confirm: \"Sure?\""]),
         ("surprised again", &["unexpected confirm: \"Sure?\""]),
         (

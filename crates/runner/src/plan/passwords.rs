@@ -23,7 +23,7 @@ pub(super) fn written_in(file: &FeatureFile, definitions: &Definitions) -> Vec<S
     let mut phrases = definitions
         .all()
         .iter()
-        .map(|own| &own.phrase)
+        .flat_map(|own| own.parameters.iter().chain([&own.phrase]))
         .chain([&file.source.text]);
     let may_have_one = phrases.any(|text| NAMES_A_PASSWORD.is_match(text));
     let pickles = file.pickles.iter().filter(|_| may_have_one);
@@ -103,7 +103,7 @@ fn in_json(value: &Value) -> Vec<String> {
         .collect()
 }
 
-fn in_parameter(name: &str, value: &Value) -> Option<String> {
+pub(crate) fn in_parameter(name: &str, value: &Value) -> Option<String> {
     value
         .as_str()
         .filter(|_| NAMES_A_PASSWORD.is_match(name))

@@ -208,7 +208,7 @@ impl<'a> World<'a> {
             Meaning::Defined(call) => match call.callee {
                 Callee::Steps(index) => Box::pin(self.call(step, call, index)).await?,
                 Callee::Code(index) => {
-                    let done = Box::pin(self.run_code(step, index)).await;
+                    let done = Box::pin(self.run_code(step, call, index)).await;
                     done.map_err(|fault| fault.map(|error| self.blame(error)))?;
                 }
             },

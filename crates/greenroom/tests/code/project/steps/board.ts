@@ -53,3 +53,7 @@ When('code enters the key', async ({ page }) => {
   await page.getByLabel('Key').clear();
   throw new Error('neither filled-in nor typed-in will do');
 });
+
+Given('code never answers {string}', ({ page }, path: string) => page.route(path, () => {}));
+
+When('code posts beside the page', ({ page }) => page.request.post('/api/echo'));

@@ -15,7 +15,8 @@ pub(in crate::run) use nodes::Nodes;
 
 use super::cleanup::Errand;
 use super::{Fault, World};
-use crate::steps::{Code, Recall, Step};
+use crate::plan::passwords;
+use crate::steps::{self, Code, Recall, Step};
 use crate::unique;
 
 #[derive(Default)]
@@ -40,8 +41,17 @@ pub(super) struct Undo {
 }
 
 impl<'a> World<'a> {
-    pub(super) async fn run_code(&mut self, step: &Step, index: usize) -> Result<(), Fault> {
+    pub(super) async fn run_code(
+        &mut self,
+        step: &Step,
+        call: &steps::Call,
+        index: usize,
+    ) -> Result<(), Fault> {
         let (stage, code) = (self.stage, self.code());
+        for (name, value) in step.parameters(call, &self.values)? {
+            let password = passwords::in_parameter(&name, &value);
+            password.inspect(|it| stage.project.secrets.add(it));
+        }
         let input = code.input(index, step, &self.values)?;
         let needs_node = self.coding.node.is_none();
         let (node, tab) = tokio::join!(
@@ -54,7 +64,6 @@ impl<'a> World<'a> {
             self.tab(code.signature(index).page()),
         );
         self.coding.node = node?.or(self.coding.node.take());
-        let milliseconds = |time: Duration| time.as_millis().try_into().unwrap_or(u64::MAX);
         let call = Call {
             index,
             input,
@@ -146,6 +155,7 @@ impl<'a> World<'a> {
         Ok(Some(Tab {
             endpoint: self.coding.bridges[actor].endpoint.clone(),
             target,
+            slow_mo: milliseconds(self.stage.project.options.slow_mo()),
             base_url: self.stage.app().base(self.suite_name()).map(<_>::to_string),
         }))
     }
@@ -169,8 +179,8 @@ impl<'a> World<'a> {
             // A step that only looks must not end the wait for what the action before it caused.
             if bridge.has_acted() {
                 context.acted_on(began);
+                self.browser_operations += 1;
             }
-            self.browser_operations += 1;
             trouble = trouble.or(context.take_trouble().map(Fault::from));
         }
         trouble.map_or(done, Err).map_err(|fault| {
@@ -236,6 +246,11 @@ impl<'a> World<'a> {
                     self.contexts[actor].leave_dialogs();
                 }
             }
+            Said::Sent { method, url } => {
+                let refusal = self.forbidden_write(&method, &url);
+                self.violations
+                    .extend(refusal.map(|error| self.blame(error)));
+            }
             Said::Api(_) | Said::Done(_) => {}
         }
     }
@@ -261,4 +276,8 @@ impl<'a> World<'a> {
         let tail = self.stage.nodes.log(self.stage, node, &heading);
         (self.stage.events).emit(Kind::Notice(format!("{heading}\n{tail}")));
     }
+}
+
+fn milliseconds(time: Duration) -> u64 {
+    time.as_millis().try_into().unwrap_or(u64::MAX)
 }
