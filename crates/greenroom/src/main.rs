@@ -80,6 +80,8 @@ enum Command {
     Plan(PlanArgs),
     /// Hold tests to their annotations
     Review(ReviewArgs),
+    #[command(flatten)]
+    Proof(commands::Proof),
     /// Fetch what is missing: axe-core, for WCAG scans
     Install,
     /// Print the phrases that steps can use
@@ -152,6 +154,7 @@ fn main() -> ExitCode {
         } => commands::merge(&shards, results.folder.as_deref()),
         Command::Plan(args) => commands::plan(args),
         Command::Review(args) => commands::review(args),
+        Command::Proof(command) => command.carry_out(),
         Command::Install => commands::install(),
         Command::Steps { search } => commands::steps(&search),
     };

@@ -1,6 +1,7 @@
 //! One function for each command. Each prints its own output and gives the verdict.
 
 mod llm;
+mod proof;
 mod report;
 mod review;
 
@@ -19,6 +20,7 @@ use crate::run::held::starter;
 use crate::steps::Definitions;
 use crate::{RunOptions, Selection, axe, run, shard};
 pub use llm::llm;
+pub use proof::Proof;
 pub use report::{merge, report};
 pub use review::{plan, review};
 
