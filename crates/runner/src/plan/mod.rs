@@ -2,6 +2,7 @@
 
 mod code;
 mod data;
+mod engine;
 mod features;
 mod needs;
 mod operations;

@@ -22,7 +22,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use greenroom_browser::{Context, StorageItem};
+use greenroom_browser::{Browser, Context, StorageItem};
 use greenroom_core::template::Script;
 use greenroom_core::{Diagnostic, Values};
 use greenroom_llm::Mark;
@@ -58,6 +58,8 @@ pub(super) struct World<'a> {
     chain: Vec<&'a Step>,
     cast: Cast,
     sessions: HashMap<(&'a str, Channel), Arc<Session>>,
+    /// Reserved once everyone has signed in, so that waiting for one is not on the scenario's clock.
+    browser: Option<Browser>,
     /// By actor. Each is opened by the first step that needs it.
     contexts: IndexMap<Option<String>, Context>,
     /// The cookies of API steps that act as nobody.
@@ -105,6 +107,7 @@ impl<'a> World<'a> {
                 headers: Vec::new(),
             },
             sessions: HashMap::new(),
+            browser: None,
             contexts: IndexMap::new(),
             visitor: Jar::new(&[], stage.project.secrets.clone()),
             reply: None,
@@ -171,6 +174,7 @@ impl<'a> World<'a> {
                 .await?;
             self.sessions.insert((actor, channel), session);
         }
+        self.browser = self.stage.browsers.reserve(self.routine).await?;
         Ok(())
     }
 
