@@ -71,10 +71,6 @@ impl Bridge {
 
 impl Crossing {
     /// An error closes both connections, which is how the client learns of it.
-    #[expect(
-        clippy::result_large_err,
-        reason = "the library chooses the callback's type"
-    )]
     async fn serve(self, stream: TcpStream) -> tungstenite::Result<()> {
         stream.set_nodelay(true)?;
         let unlimited = WebSocketConfig::default().max_message_size(None);
