@@ -2,7 +2,7 @@
 
 import { EDITOR, roleOf } from './roles.js';
 import { asTyped, fold, plain } from './text.js';
-import { childrenOf, labelsOf, lineage, referenced, styleOf } from './tree.js';
+import { childrenOf, closestOf, labelsOf, lineage, referenced, styleOf } from './tree.js';
 
 const NAMED_BY_CONTENT = new Set(
   (
@@ -106,6 +106,8 @@ function alternative(element, walk) {
   }
   walk.seen.add(element);
   const role = roleOf(element) ?? '';
+  // An item of a tree is not called by the items under it.
+  if (walk.inside && role === 'group' && closestOf(element, '[role=treeitem]')) return '';
   const value = walk.inside ? embeddedValue(element, role) : null;
   if (value !== null) return value;
   const given = element.getAttribute('aria-label')?.trim() || (role === 'none' ? '' : nativeName(element, walk));

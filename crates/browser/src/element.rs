@@ -158,10 +158,22 @@ impl Element {
 
     /// The phrase without its article.
     pub(crate) fn bare(&self) -> String {
+        self.bare_as(self.kind.word())
+    }
+
+    /// `"Edit" button elements in …`
+    pub(crate) fn plural(&self) -> String {
+        match self.kind.word() {
+            "element" => self.bare_as("elements"),
+            kind => self.bare_as(&format!("{kind} elements")),
+        }
+    }
+
+    fn bare_as(&self, kind: &str) -> String {
         let words = [
             self.ordinal.map(|ordinal| ordinal.to_string()),
             self.name.as_ref().map(Name::to_string),
-            Some(self.kind.to_string()),
+            Some(kind.into()),
             (self.containing.as_deref()).map(|text| format!("containing {}", quoted(text))),
             self.within.as_ref().map(|outer| format!("in {outer}")),
         ];

@@ -178,7 +178,7 @@ pub(crate) fn unmet(check: &Check) -> String {
         Check::Seen(element) => format!("{element} is not gone"),
         Check::Text(text) if wanted => format!("the text {} is not seen", quoted(text)),
         Check::Text(text) => format!("the text {} is not gone", quoted(text)),
-        Check::Count(element, count) => format!("the count of {element} {is} {count}"),
+        Check::Count(element, count) => format!("the count of {} {is} {count}", element.plural()),
         Check::Url(url) => format!("the URL {is} {}", quoted(url.as_str())),
         Check::UrlContains(part) => format!("the URL {} {}", does("contain"), quoted(part)),
         Check::UrlMatches(pattern) => format!("the URL {} {pattern}", does("match")),
@@ -200,7 +200,9 @@ pub(crate) fn unmet(check: &Check) -> String {
                 quoted(value)
             )
         }
-        Check::Texts(element, texts) => listing(&format!("the order of {element} {is}"), texts),
+        Check::Texts(element, texts) => {
+            listing(&format!("the list of {} {is}", element.plural()), texts)
+        }
         Check::Rows(element, _) => format!("{element} {} these rows", does("have")),
         Check::TabOpened(url) if wanted => format!("no tab has opened at {}", quoted(url.as_str())),
         Check::TabOpened(url) => format!("a tab has opened at {}", quoted(url.as_str())),

@@ -1,5 +1,7 @@
 //! The browser's surroundings. Each holds for the current actor until the scenario ends.
 
+use std::time::Duration;
+
 use greenroom_browser::{ColorScheme, Setting, StorageItem};
 use greenroom_core::Diagnostic;
 
@@ -54,7 +56,7 @@ pub(super) const PHRASES: &[Phrase] = &[
     phrase(
         "N millisecond|milliseconds|second|seconds|minute|minutes|hour|hours|day|days pass|passes",
         "On the page's clock, at once. The timers that fall due fire in order.",
-        |step| Ok(InBrowser::AdvanceClock(step.duration()?).into()),
+        |step| Ok(InBrowser::AdvanceClock(span(step)?).into()),
     ),
     phrase(
         "I copy \"text\" to the clipboard",
@@ -87,6 +89,26 @@ fn set(setting: Setting) -> Result<Operation, Diagnostic> {
 
 fn pixels(step: &mut Arguments) -> Result<u32, Diagnostic> {
     Ok(step.number()?.try_into().unwrap_or(u32::MAX))
+}
+
+/// Nobody waits for it, so it may be longer than any timeout.
+fn span(step: &mut Arguments) -> Result<Duration, Diagnostic> {
+    const DAY: u64 = 86_400_000;
+    let units = [
+        ("millisecond", 1),
+        ("second", 1000),
+        ("minute", 60_000),
+        ("hour", 3_600_000),
+    ];
+    let said = |unit: &str| step.says(unit) || step.says(&format!("{unit}s"));
+    let unit = units
+        .iter()
+        .find(|(unit, _)| said(unit))
+        .map_or(DAY, |(_, millis)| *millis);
+    match unit.saturating_mul(step.number()? as u64) {
+        millis if millis > 36_500 * DAY => Err(Diagnostic::new("at most 36500 days can pass")),
+        millis => Ok(Duration::from_millis(millis)),
+    }
 }
 
 fn time(text: &str) -> Result<std::time::SystemTime, Diagnostic> {

@@ -53,14 +53,14 @@ Feature: What a page shows
 
   Scenario: The count is another
     Then I should see 3 listitem elements within 200ms
-    # fails: the count of the listitem is not 3 after 200ms
+    # fails: the count of listitem elements is not 3 after 200ms
     # note: found 2: "Home", "Back"
 
   Scenario: The order is another
     Then I should see these tabs within 200ms:
       | Billing |
       | General |
-    # fails: the order of the tab is not "Billing", "General" after 200ms
+    # fails: the list of tab elements is not "Billing", "General" after 200ms
     # note: it is "General", "Billing"
 
   Scenario: A table's rows are read by their headers

@@ -36,6 +36,9 @@ Feature: Surroundings
     When I click the "Begin" button
     And 30 minutes pass
     Then I should see "Session over"
+    When 30 days pass
+    And I reload the page
+    Then I should see "Day 2030-03-02"
 
   Scenario: Too little time passes
     When I open "/device.html"
