@@ -47,10 +47,13 @@ export function happenings(attempt, evidence) {
     elapsed: request.elapsed,
   }));
   const complaints = evidence.console.map(({ at, level, text, source }) =>
-    timed('Console', at, level === 'Warning' ? 'unsure' : 'bad', level === 'Error' ? 'console' : level.toLowerCase(), () => [
-      textBox(text, 'bare'),
-      source && textBox(source, 'bare faint'),
-    ]),
+    timed(
+      'Console',
+      at,
+      level === 'Warning' ? 'unsure' : 'bad',
+      level === 'Error' ? 'console' : level.toLowerCase(),
+      () => [textBox(text, 'bare'), source && textBox(source, 'bare faint')],
+    ),
   );
   const turns = evidence.modelCalls.map(({ at, summary, failed }) =>
     timed('Model', at, failed ? 'bad' : 'plain', 'model', () => [summary]),

@@ -49,7 +49,10 @@ function render() {
     ),
   );
   document.querySelector('dialog')?.close();
-  fill(main, scenario ? scenarioView(scenario) : [h('h1', { class: 'unseen', tabindex: -1 }, view.name), ...view.render()]);
+  fill(
+    main,
+    scenario ? scenarioView(scenario) : [h('h1', { class: 'unseen', tabindex: -1 }, view.name), ...view.render()],
+  );
   document.title = scenario ? `${scenario.name} · ${runTitle}` : runTitle;
   opened = scenario?.id;
 }

@@ -68,7 +68,9 @@ function fields(update) {
    * @param {string[]} values
    */
   function choice(key, values) {
-    const options = [...new Set(values)].sort().map((value) => h('option', { value, selected: value === here()[key] }, value));
+    const options = [...new Set(values)]
+      .sort()
+      .map((value) => h('option', { value, selected: value === here()[key] }, value));
     const select = h(
       'select',
       { 'aria-label': capitalised(key), change: () => update({ [key]: select.value }) },
@@ -77,8 +79,20 @@ function fields(update) {
     );
     return options.length > 0 && select;
   }
-  const suites = choice('suite', scenarios.map((scenario) => scenario.suite));
-  return h('div', 'fields', query, suites, choice('tag', scenarios.flatMap((scenario) => scenario.tags)));
+  const suites = choice(
+    'suite',
+    scenarios.map((scenario) => scenario.suite),
+  );
+  return h(
+    'div',
+    'fields',
+    query,
+    suites,
+    choice(
+      'tag',
+      scenarios.flatMap((scenario) => scenario.tags),
+    ),
+  );
 }
 
 /** No filter hides these. */
@@ -112,14 +126,17 @@ function listing(found, left) {
   /** @type {(members: Scenario[], least: number) => HTMLElement[]} */
   const rows = (members, least) => {
     const reach = Math.min(members.findIndex(({ id }) => id === left) + 1, MOST_AT_ONCE);
-    return paged(h('ul', 'rows'), members, Math.max(least, reach), (scenario, at) => scenarioRow(scenario, members[at - 1]));
+    return paged(h('ul', 'rows'), members, Math.max(least, reach), (scenario, at) =>
+      scenarioRow(scenario, members[at - 1]),
+    );
   };
   const cards = paged(h('div', 'cards'), [...failures], 30, ([{ cause }, members]) => {
     const tone = members.every(({ status }) => status === 'flaky') ? 'unsure' : 'bad';
     return h('article', `card edged ${tone}`, cause && causeBlock(cause, 'h3'), rows(members, cause ? 5 : 100));
   });
   const causes = [...failures.keys()].filter(({ cause }) => cause).length;
-  const failed = counted(found.length - others.length, 'scenario') + (causes > 0 ? `, ${counted(causes, 'cause')}` : '');
+  const failed =
+    counted(found.length - others.length, 'scenario') + (causes > 0 ? `, ${counted(causes, 'cause')}` : '');
   const title = failures.size > 0 ? 'Other scenarios' : 'Scenarios';
   return [
     failures.size > 0 && section('Failures', failed, cards),

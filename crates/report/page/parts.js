@@ -49,7 +49,12 @@ export function causeBlock({ suspect, reason, clues }, level) {
     'div',
     'cause',
     h(level, {}, h('span', `pill ${suspect ? 'bad' : 'plain'}`, verdict), ' ', h('span', 'reason', reason)),
-    clues.length > 0 && h('ul', { class: 'clues', 'aria-label': 'Clues' }, clues.map((clue) => h('li', {}, clue))),
+    clues.length > 0 &&
+      h(
+        'ul',
+        { class: 'clues', 'aria-label': 'Clues' },
+        clues.map((clue) => h('li', {}, clue)),
+      ),
   );
 }
 
@@ -63,7 +68,13 @@ export function problemBlock({ message, place, notes }) {
       h('div', 'faint', `${place.path}:${place.line}`),
       h('code', {}, place.parts[0].trimStart(), h('mark', {}, place.parts[1]), place.parts[2]),
     );
-  return h('div', 'problem', h('p', 'message', message), source, notes.map((note) => textBox(note, 'note')));
+  return h(
+    'div',
+    'problem',
+    h('p', 'message', message),
+    source,
+    notes.map((note) => textBox(note, 'note')),
+  );
 }
 
 /**
@@ -108,7 +119,11 @@ export function bar(at, elapsed, whole, tone) {
  * @param {Child[][]} rows
  */
 export function table(name, columns, rows) {
-  const head = h('tr', {}, columns.map((column) => h('th', { scope: 'col', 'data-column': column }, column)));
+  const head = h(
+    'tr',
+    {},
+    columns.map((column) => h('th', { scope: 'col', 'data-column': column }, column)),
+  );
   const cell = (/** @type {Child} */ child, /** @type {number} */ at) => h('td', { 'data-column': columns[at] }, child);
   const body = rows.map((row) => h('tr', {}, row.map(cell)));
   return h('div', 'card', h('table', { 'aria-label': name }, h('thead', {}, head), h('tbody', {}, body)));

@@ -61,13 +61,29 @@ export function player(attempt, all, canPlay, seek) {
   const steps = attempt.steps.map(([, at, elapsed, passed]) => bar(at, elapsed, end, passed ? 'good' : 'bad'));
   const lanes = new Map([['Steps', steps]]);
   // What went wrong is drawn last, and so on top.
-  for (const { lane, at, elapsed = 0, tone } of all.toSorted((one, other) => Number(one.tone === 'bad') - Number(other.tone === 'bad'))) {
+  for (const { lane, at, elapsed = 0, tone } of all.toSorted(
+    (one, other) => Number(one.tone === 'bad') - Number(other.tone === 'bad'),
+  )) {
     if (at === undefined) continue;
     if (!lanes.has(lane)) lanes.set(lane, []);
     lanes.get(lane)?.push(bar(at, elapsed, end, tone));
   }
-  const names = h('div', { class: 'names faint', 'aria-hidden': 'true' }, [...lanes.keys()].map((name) => h('span', {}, name)));
-  const tracks = h('div', 'tracks', [...lanes.values()].map((bars) => h('div', 'track', bars)), slider);
-  const element = h('div', 'player', h('div', 'lanes', names, tracks), h('div', 'controls', canPlay && [play, speed], reading));
+  const names = h(
+    'div',
+    { class: 'names faint', 'aria-hidden': 'true' },
+    [...lanes.keys()].map((name) => h('span', {}, name)),
+  );
+  const tracks = h(
+    'div',
+    'tracks',
+    [...lanes.values()].map((bars) => h('div', 'track', bars)),
+    slider,
+  );
+  const element = h(
+    'div',
+    'player',
+    h('div', 'lanes', names, tracks),
+    h('div', 'controls', canPlay && [play, speed], reading),
+  );
   return { element, moveTo, pause };
 }

@@ -19,8 +19,16 @@ export function scenarioView(scenario) {
     attempts.at(-1);
   const evidence = attempt ? evidenceOf(scenario, attempt) : null;
   return [
-    h('div', 'intro', neighbours(scenario), title(scenario, attempt, evidence), attempts.length > 1 && attemptLinks(scenario, attempt)),
-    evidence?.errors.length ? failure(scenario, evidence) : attempt?.outcome !== 'passed' && h('p', 'card empty', whyNoResult(scenario)),
+    h(
+      'div',
+      'intro',
+      neighbours(scenario),
+      title(scenario, attempt, evidence),
+      attempts.length > 1 && attemptLinks(scenario, attempt),
+    ),
+    evidence?.errors.length
+      ? failure(scenario, evidence)
+      : attempt?.outcome !== 'passed' && h('p', 'card empty', whyNoResult(scenario)),
     timeline(scenario, attempt, evidence),
     ...(evidence ? findings(evidence) : []),
   ];
@@ -28,7 +36,9 @@ export function scenarioView(scenario) {
 
 /** @param {Scenario} scenario */
 function whyNoResult({ status, note }) {
-  return status === 'failed' || status === 'flaky' ? 'The run was stopped during this attempt.' : `${capitalised(note ?? status)}.`;
+  return status === 'failed' || status === 'flaky'
+    ? 'The run was stopped during this attempt.'
+    : `${capitalised(note ?? status)}.`;
 }
 
 /** @param {Scenario} scenario */
@@ -38,7 +48,11 @@ function neighbours(scenario) {
   /** @type {(other: Scenario | undefined, label: string, key: string) => HTMLElement} */
   const link = (other, label, key) =>
     other
-      ? h('a', { href: linkWithin({ scenario: other.id }), 'aria-keyshortcuts': key, title: `${other.name} (${key})` }, label)
+      ? h(
+          'a',
+          { href: linkWithin({ scenario: other.id }), 'aria-keyshortcuts': key, title: `${other.name} (${key})` },
+          label,
+        )
       : h('span', 'faint', label);
   const position = h('span', 'faint', `${(at + 1).toLocaleString('en')} of ${found.length.toLocaleString('en')}`);
   return h(
@@ -72,8 +86,16 @@ function title({ id, name, status, suite, location, tags, rerun }, attempt, evid
     markdown && copyButton('Copy as Markdown', 'the failure', () => markdown),
     copyButton('Copy link', 'the link', link),
   );
-  const command = h('div', 'command', h('code', {}, rerun), copyButton('Copy command', 'the command', () => rerun));
-  return [h('div', 'title', h('h1', { tabindex: -1 }, name || 'Unnamed scenario'), actions), h('div', 'title', facts, command)];
+  const command = h(
+    'div',
+    'command',
+    h('code', {}, rerun),
+    copyButton('Copy command', 'the command', () => rerun),
+  );
+  return [
+    h('div', 'title', h('h1', { tabindex: -1 }, name || 'Unnamed scenario'), actions),
+    h('div', 'title', facts, command),
+  ];
 }
 
 /**
@@ -101,24 +123,51 @@ function failure(scenario, { cause, errors: [first, ...later] }) {
   const fellows =
     group?.cause &&
     group.scenarios.length > 1 &&
-    h('a', { href: linkTo({ cause: run.groups.indexOf(group) + 1 }) }, `${counted(group.scenarios.length, 'scenario')} failed alike`);
+    h(
+      'a',
+      { href: linkTo({ cause: run.groups.indexOf(group) + 1 }) },
+      `${counted(group.scenarios.length, 'scenario')} failed alike`,
+    );
   return h(
     'section',
     { class: 'card edged bad failure', 'aria-label': 'Failure' },
     cause && h('div', {}, causeBlock(cause, 'h2'), fellows && h('p', 'fellows', fellows)),
-    h('div', 'errors', problemBlock(first), later.map((error) => disclosure([error.message], () => problemBlock(error)))),
+    h(
+      'div',
+      'errors',
+      problemBlock(first),
+      later.map((error) => disclosure([error.message], () => problemBlock(error))),
+    ),
   );
 }
 
 /** @param {Evidence} evidence */
-function findings({ diagnoses, pages, attachments, trouble, folder }) {
+function findings({ diagnoses, pages, attachments, trouble, folder, errors, isAbridged }) {
   const outputs = diagnoses.map(({ title, output }) => h('div', 'card padded', h('h3', {}, title), textBox(output)));
   const files = attachments.map(({ name, path }) => h('li', {}, h('a', { href: fileUrl(path) }, name)));
   return [
+    isAbridged && h('div', 'card empty', elsewhere('The rest of the evidence', errors.length > 0 && folder)),
     outputs.length > 0 && section('Diagnosis', 'What the [diagnose] commands printed', h('div', 'cards', outputs)),
-    pages.length > 0 && section('Pages at the failure', null, h('div', 'cards', pages.map((page) => pageCard(page, folder)))),
+    pages.length > 0 &&
+      section(
+        'Pages at the failure',
+        null,
+        h(
+          'div',
+          'cards',
+          pages.map((page) => pageCard(page, folder)),
+        ),
+      ),
     trouble.length > 0 &&
-      section('Trouble while collecting evidence', null, h('ul', 'card edged unsure list', trouble.map((line) => h('li', {}, line)))),
+      section(
+        'Trouble while collecting evidence',
+        null,
+        h(
+          'ul',
+          'card edged unsure list',
+          trouble.map((line) => h('li', {}, line)),
+        ),
+      ),
     attachments.some(({ isPicture }) => !isPicture) && section('Files', null, h('ul', 'card list', files)),
   ];
 }
@@ -128,11 +177,9 @@ function findings({ diagnoses, pages, attachments, trouble, folder }) {
  * @param {string} folder
  */
 function pageCard({ actor, url, title, outline, html }, folder) {
-  const elsewhere = () => h('p', 'faint', 'The report had no room for it. It is in ', h('a', { href: fileUrl(folder) }, folder), '.');
   /** @type {(name: string, id: string | false | null) => HTMLElement | false} */
   const text = (name, id) =>
-    id !== null &&
-    disclosure([name], () => (id ? textBox(stored(id)) : elsewhere()));
+    id !== null && disclosure([name], () => (id ? textBox(stored(id)) : elsewhere('It', folder)));
   return h(
     'div',
     'card padded',
@@ -141,4 +188,13 @@ function pageCard({ actor, url, title, outline, html }, folder) {
     text('Accessibility tree', outline),
     text('HTML', html),
   );
+}
+
+/**
+ * @param {string} what
+ * @param {string | false} folder Only a failure has one.
+ */
+function elsewhere(what, folder) {
+  const where = folder && [' See ', h('a', { href: fileUrl(folder) }, folder), '.'];
+  return h('p', 'faint', `${what} did not fit in the report.`, where);
 }

@@ -72,6 +72,8 @@ export interface Phase {
 /** Of an attempt that failed or was recorded. */
 export interface Evidence {
   errors: Problem[];
+  /** Past the budget, it has its errors, cause and pictures, and no other text. */
+  isAbridged: boolean;
   markdown: string | null;
   folder: string;
   cause: Cause | null;

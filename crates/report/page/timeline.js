@@ -22,12 +22,30 @@ export function timeline(scenario, attempt, evidence) {
   if (!attempt || !evidence) {
     const rows = texts.map((text, index) => h('div', 'step', stepLine(text, index, attempt)));
     markCurrent(rows, linked);
-    return rows.length > 0 && section('Steps', null, h('ol', 'card steps', rows.map((row) => h('li', {}, row))));
+    return (
+      rows.length > 0 &&
+      section(
+        'Steps',
+        null,
+        h(
+          'ol',
+          'card steps',
+          rows.map((row) => h('li', {}, row)),
+        ),
+      )
+    );
   }
 
   const all = happenings(attempt, evidence);
   const stage = viewer(attempt, evidence, all, (time) => markCurrent(buttons, stepAt(attempt, time)));
-  const steps = texts.map((text, index) => stepItem(text, index, attempt, all.filter(({ step }) => step === index)));
+  const steps = texts.map((text, index) =>
+    stepItem(
+      text,
+      index,
+      attempt,
+      all.filter(({ step }) => step === index),
+    ),
+  );
   const buttons = steps.map(({ button }) => button);
 
   /** @param {number} index */
@@ -53,8 +71,17 @@ export function timeline(scenario, attempt, evidence) {
   select(steps[linked] ? linked : (attempt.steps.at(-1)?.[0] ?? 0));
   steps[linked]?.toggle(true);
 
-  const everything = h('input', { type: 'checkbox', change: () => steps.forEach(({ toggle }) => toggle(everything.checked)) });
-  const list = steps.length > 0 && h('ol', 'card steps', steps.map(({ item }) => item));
+  const everything = h('input', {
+    type: 'checkbox',
+    change: () => steps.forEach(({ toggle }) => toggle(everything.checked)),
+  });
+  const list =
+    steps.length > 0 &&
+    h(
+      'ol',
+      'card steps',
+      steps.map(({ item }) => item),
+    );
   const aside = all.length > 0 && h('label', {}, everything, 'Show all activity');
   return Boolean(list || stage) && section('Timeline', aside, h('div', 'timeline', list, stage?.element));
 }

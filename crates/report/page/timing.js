@@ -16,8 +16,13 @@ export function timingView() {
   return [
     section('Phases', 'They may overlap', table('Phases', ['Phase', 'When', 'Time'], run.phases.map(phaseRow))),
     steps.length > 0 &&
-      section('Slowest steps', 'Of those that passed', table('Slowest steps', ['Step', 'Runs', 'Total', 'Slowest'], steps)),
-    slow.length > 0 && section('Slowest scenarios', null, table('Slowest scenarios', ['Scenario', 'Suite', 'Time'], slow)),
+      section(
+        'Slowest steps',
+        'Of those that passed',
+        table('Slowest steps', ['Step', 'Runs', 'Total', 'Slowest'], steps),
+      ),
+    slow.length > 0 &&
+      section('Slowest scenarios', null, table('Slowest scenarios', ['Scenario', 'Suite', 'Time'], slow)),
   ];
 }
 
@@ -50,19 +55,30 @@ function slowestSteps() {
     }
   }
   const ranked = [...byText].sort(([, one], [, other]) => other.slowest - one.slowest);
-  return ranked.slice(0, SLOWEST).map(([text, { runs, total, slowest, place }]) => [
-    h('a', { href: linkTo(place) }, run.steps[text]),
-    runs.toLocaleString('en'),
-    duration(total),
-    duration(slowest),
-  ]);
+  return ranked
+    .slice(0, SLOWEST)
+    .map(([text, { runs, total, slowest, place }]) => [
+      h('a', { href: linkTo(place) }, run.steps[text]),
+      runs.toLocaleString('en'),
+      duration(total),
+      duration(slowest),
+    ]);
 }
 
 function slowestScenarios() {
-  const ranked = scenarios.filter(({ attempts }) => attempts.length > 0).sort((one, other) => timeOf(other) - timeOf(one));
-  return ranked.slice(0, SLOWEST).map((scenario) => [
-    h('span', 'marked', mark(scenario.status), h('a', { href: linkTo({ scenario: scenario.id }) }, scenario.name || 'Unnamed scenario')),
-    scenario.suite,
-    duration(timeOf(scenario)),
-  ]);
+  const ranked = scenarios
+    .filter(({ attempts }) => attempts.length > 0)
+    .sort((one, other) => timeOf(other) - timeOf(one));
+  return ranked
+    .slice(0, SLOWEST)
+    .map((scenario) => [
+      h(
+        'span',
+        'marked',
+        mark(scenario.status),
+        h('a', { href: linkTo({ scenario: scenario.id }) }, scenario.name || 'Unnamed scenario'),
+      ),
+      scenario.suite,
+      duration(timeOf(scenario)),
+    ]);
 }

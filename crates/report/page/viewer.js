@@ -55,7 +55,10 @@ export function viewer(attempt, evidence, all, follow) {
     step = index;
     const trace = traceOf(evidence, index);
     offered = [...trace, ...screenshots, ...videos];
-    fill(choices, offered.map((shot) => h('button', { click: () => show(shot) }, shot.label)));
+    fill(
+      choices,
+      offered.map((shot) => h('button', { click: () => show(shot) }, shot.label)),
+    );
     const isLast = index === (attempt.steps.at(-1)?.[0] ?? 0);
     const aimed = trace.findLast((shot) => shot.target && shot.label !== 'After');
     return (isLast && screenshots[0]) || aimed || trace.at(-1) || videos[0] || screenshots[0];
@@ -79,8 +82,13 @@ export function viewer(attempt, evidence, all, follow) {
   }
   const enlarge = h('button', { click: () => frame.click() }, 'Enlarge');
   const hasOnlyScreenshots = evidence.pages.length > 0 && evidence.trace.length + videos.length === 0;
-  const hint = hasOnlyScreenshots && h('p', 'hint faint', 'Run it with --trace for pictures of each step, or --video for a recording.');
-  return { element: h('div', 'card viewer', h('div', 'heading', choices, enlarge), frame, clock.element, hint), showStep };
+  const hint =
+    hasOnlyScreenshots &&
+    h('p', 'hint faint', 'Run it with --trace for pictures of each step, or --video for a recording.');
+  return {
+    element: h('div', 'card viewer', h('div', 'heading', choices, enlarge), frame, clock.element, hint),
+    showStep,
+  };
 }
 
 /**
@@ -130,10 +138,18 @@ function videosOf({ videos }) {
 
 /** One image serves every picture: a browser keeps the last one up until the next has loaded, so a video does not flicker. */
 function screen() {
-  const image = h('img', { load: loaded, error: () => say('This picture is not in the report itself, and its file is not beside it.') });
+  const image = h('img', {
+    load: loaded,
+    error: () => say('This picture is not in the report itself, and its file is not beside it.'),
+  });
   const outline = h('span', { class: 'target', role: 'img', 'aria-label': "The step's target", hidden: true });
   const [picture, notice] = [h('div', 'picture', image, outline), h('p', 'faint')];
-  const frame = h('div', { class: 'frame', tabindex: 0, role: 'group', 'aria-label': 'Picture', click: enlarge }, picture, notice);
+  const frame = h(
+    'div',
+    { class: 'frame', tabindex: 0, role: 'group', 'aria-label': 'Picture', click: enlarge },
+    picture,
+    notice,
+  );
   /** @type {Box | null | undefined} */
   let target;
 
@@ -155,7 +171,10 @@ function screen() {
   }
   /** @param {Shot | undefined} shot */
   function draw(shot) {
-    if (!shot?.url) return say('This step did not use the browser.');
+    if (!shot?.url) {
+      image.removeAttribute('src');
+      return say('There is no picture of this step.');
+    }
     [target, image.alt] = [shot.target, shot.description];
     if (image.getAttribute('src') !== shot.url) image.src = shot.url;
     else if (image.complete && image.naturalWidth > 0) loaded();

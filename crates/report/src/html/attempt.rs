@@ -41,11 +41,13 @@ pub(super) fn write<'a>(
 
     let none = Evidence::default();
     let found = attempt.evidence.as_deref().unwrap_or(&none);
+    let is_abridged = !store.has_room_for_evidence();
+    let texts = if is_abridged { &none } else { found };
     let at = |time: SystemTime| millis(attempt.started, time);
-    let console = found.console.iter().map(
+    let console = texts.console.iter().map(
         |it| json!({ "at": at(it.at), "level": it.level, "text": it.text, "source": it.source }),
     );
-    let calls = found
+    let calls = texts
         .model_calls
         .iter()
         .map(|it| json!({ "at": at(it.at), "summary": it.summary, "failed": it.failed }));
@@ -60,20 +62,21 @@ pub(super) fn write<'a>(
     let block = json!({
         "cause": found.cause.as_ref().map(cause),
         "errors": attempt.errors().iter().map(problem).collect::<Value>(),
-        "markdown": has_failed.then(|| markdown::failure(result, attempt)),
+        "isAbridged": is_abridged,
+        "markdown": (has_failed && !is_abridged).then(|| markdown::failure(result, attempt)),
         "folder": slashed(&evidence::folder(&result.case, attempt)),
         "attachments": attachments,
         "pages": pages,
-        "requests": found.requests.iter().map(|one| request(one, at(one.at))).collect::<Value>(),
+        "requests": texts.requests.iter().map(|one| request(one, at(one.at))).collect::<Value>(),
         "console": console.collect::<Value>(),
-        "logs": found.logs,
+        "logs": texts.logs,
         "modelCalls": calls.collect::<Value>(),
-        "diagnoses": found.diagnoses,
+        "diagnoses": texts.diagnoses,
         "trace": trace.collect::<Value>(),
         "videos": videos.collect::<Value>(),
         "trouble": found.trouble,
     });
-    store.block(
+    store.evidence(
         &format!("evidence-{}-{}", number(result), attempt.number),
         &block,
     )

@@ -19,8 +19,9 @@ use store::Store;
 
 const TEMPLATE: &str = include_str!("../../page/index.html");
 
-const STYLES: [&str; 3] = [
+const STYLES: [&str; 4] = [
     include_str!("../../page/base.css"),
+    include_str!("../../page/parts.css"),
     include_str!("../../page/failures.css"),
     include_str!("../../page/timeline.css"),
 ];
@@ -66,13 +67,16 @@ pub(crate) fn write(run: &Run, mut out: impl Write) -> io::Result<()> {
     let mut store = Store::new(&mut out);
     let groups = cause::groups(run);
     summary::write(run, &groups, &mut store)?;
-    // The first scenario of each cause has the first call on the budgets.
+    // The budgets go first to one scenario of each cause, and then to the other failures.
     let mut results: Vec<_> = run.cases.iter().collect();
     let leaders: HashSet<_> = groups
         .iter()
         .map(|group| group.results[0].case.id)
         .collect();
-    results.sort_by_key(|result| !leaders.contains(&result.case.id));
+    results.sort_by_key(|result| {
+        let has_passed = result.failures().next().is_none();
+        (has_passed, !leaders.contains(&result.case.id))
+    });
     for result in results {
         for attempt in &result.attempts {
             attempt::write(result, attempt, &mut store)?;

@@ -10,6 +10,8 @@ use serde_json::{Value, json};
 const PICTURE_BUDGET: usize = 16_000_000;
 /// Bytes of pages' HTML and accessibility trees.
 const PAGE_BUDGET: usize = 16_000_000;
+/// Bytes of the attempts' other evidence: requests, logs and the like.
+const EVIDENCE_BUDGET: usize = 32_000_000;
 
 pub(super) struct Store<'a, W> {
     out: W,
@@ -17,6 +19,7 @@ pub(super) struct Store<'a, W> {
     ids: HashMap<&'a [u8], String>,
     room_for_pictures: usize,
     room_for_pages: usize,
+    room_for_evidence: usize,
 }
 
 impl<'a, W: Write> Store<'a, W> {
@@ -26,11 +29,23 @@ impl<'a, W: Write> Store<'a, W> {
             ids: HashMap::new(),
             room_for_pictures: PICTURE_BUDGET,
             room_for_pages: PAGE_BUDGET,
+            room_for_evidence: EVIDENCE_BUDGET,
         }
     }
 
     pub(super) fn block(&mut self, id: &str, value: &Value) -> io::Result<()> {
         self.json(id, &value.to_string())
+    }
+
+    /// The one that uses up the room is still whole.
+    pub(super) fn evidence(&mut self, id: &str, value: &Value) -> io::Result<()> {
+        let json = value.to_string();
+        self.room_for_evidence = self.room_for_evidence.saturating_sub(json.len());
+        self.json(id, &json)
+    }
+
+    pub(super) fn has_room_for_evidence(&self) -> bool {
+        self.room_for_evidence > 0
     }
 
     /// With a line for each item, so that `grep` shows one.

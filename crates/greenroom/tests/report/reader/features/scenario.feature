@@ -3,7 +3,7 @@ Feature: One scenario
     When I open "{{env.RESULTS}}/failed/report.html#scenario=2"
     Then the "Failure" region should contain "Likely cause: backend"
     And the "Failure" region should contain "features/browser.feature:12"
-    And the "During step 2" list should contain "/api/orders/7 500 ledger_locked"
+    And the "Timeline" region should contain "/api/orders/7 500 ledger_locked"
     And the "Diagnosis" region should contain "the ledger is locked </script><!-- for order 7"
     And the button containing "Your receipt" should be disabled
     And I should not see "fraud-check" in the "Timeline" region
