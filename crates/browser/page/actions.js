@@ -184,7 +184,8 @@ function write(field, verb, text) {
   if (field.matches('[readonly], [aria-readonly=true]')) throw new Blocked('readOnly');
   if (verb === 'fill' && field instanceof HTMLInputElement) {
     requireAcceptable(field, text);
-    if (field.type in PICKERS) return bySetting(field, () => (field.value = text));
+    // By the browser's own setter, since React has one on the element.
+    if (field.type in PICKERS) return bySetting(field, () => Reflect.set(HTMLInputElement.prototype, 'value', text, field));
   }
   if (codeEditorOf(field)) {
     guard({ device: 'keyboard', targets: () => [field], silent: true });

@@ -184,7 +184,8 @@ function followFetch() {
   for (const name of ['json', 'text', 'blob', 'bytes', 'arrayBuffer', 'formData']) wrap(Response.prototype, name, read);
   wrap(stream, 'pipeTo', read);
   wrap(ReadableStreamDefaultReader.prototype, 'read', read);
-  wrap(Object.getPrototypeOf(Reflect.apply(Reflect.get(stream, 'values'), new ReadableStream(), [])), 'next', read);
+  // WebKit's streams cannot be iterated.
+  if ('values' in ReadableStream.prototype) wrap(Object.getPrototypeOf(Reflect.apply(Reflect.get(stream, 'values'), new ReadableStream(), [])), 'next', read);
 }
 
 function followXhr() {

@@ -23,6 +23,7 @@ impl<'p> Planner<'p> {
         values: &Values,
         walk: &mut Walk<'p>,
     ) -> Result<(), Diagnostic> {
+        self.require_ability(operation)?;
         let (config, step) = (&self.project.config, chain[chain.len() - 1]);
         let lane = walk.routine.part.suite().map(|suite| suite.lane);
         let is_action = walk.kind == StepType::Action && !walk.is_cleanup;
