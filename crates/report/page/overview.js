@@ -13,6 +13,8 @@ import { capitalised, counted, duration } from './words.js';
 /** Rows that are drawn to get back to a scenario. */
 const MOST_AT_ONCE = 1000;
 
+const NO_CAUSE = { suspect: null, reason: 'there is no evidence but their errors', clues: [] };
+
 /** @param {number} [left] The scenario that the reader has come back from. */
 export function overview(left) {
   const results = h('div', 'stack');
@@ -132,7 +134,7 @@ function listing(found, left) {
   };
   const cards = paged(h('div', 'cards'), [...failures], 30, ([{ cause }, members]) => {
     const tone = members.every(({ status }) => status === 'flaky') ? 'unsure' : 'bad';
-    return h('article', `card edged ${tone}`, cause && causeBlock(cause, 'h3'), rows(members, cause ? 5 : 100));
+    return h('article', `card edged ${tone}`, causeBlock(cause ?? NO_CAUSE, 'h3'), rows(members, cause ? 5 : 100));
   });
   const causes = [...failures.keys()].filter(({ cause }) => cause).length;
   const failed =
