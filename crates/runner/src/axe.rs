@@ -5,29 +5,30 @@ use std::process::Command;
 
 use greenroom_core::{Diagnostic, Source};
 
+use crate::cache;
+
 const VERSION: &str = "4.14.1";
 const SCRIPT: &str = "node_modules/axe-core/axe.min.js";
 
 /// The project's own, or else the one that [`install`] fetched.
-pub(crate) fn find(root: &Path) -> Option<PathBuf> {
-    let folders = root.ancestors().map(Path::to_owned).chain(cache());
-    folders
-        .map(|folder| folder.join(SCRIPT))
-        .find(|script| script.is_file())
+pub(crate) fn find(root: &Path) -> Result<PathBuf, Diagnostic> {
+    let folders = root.ancestors().map(Path::to_owned).chain(folder());
+    let mut scripts = folders.map(|folder| folder.join(SCRIPT));
+    scripts.find(|script| script.is_file()).ok_or_else(|| {
+        Diagnostic::new("a WCAG scan needs axe-core, which is not installed")
+            .note("run `greenroom install`, or `npm install --save-dev axe-core`")
+    })
 }
 
 pub(crate) fn source(root: &Path) -> Result<String, Diagnostic> {
-    let script = find(root).ok_or_else(|| {
-        Diagnostic::new("a WCAG scan needs axe-core, which is not installed")
-            .note("run `greenroom install`, or `npm install --save-dev axe-core`")
-    })?;
+    let script = find(root)?;
     Ok(Source::read(&script, script.display().to_string())?.text)
 }
 
 /// With npm, into the user's cache.
 pub(crate) fn install() -> Result<PathBuf, Diagnostic> {
     let failed = |why: &str| Diagnostic::new("cannot fetch axe-core with npm").note(why.trim());
-    let folder = cache().ok_or_else(|| failed("there is no home folder to keep it in"))?;
+    let folder = folder()?;
     let mut npm = Command::new("npm");
     npm.args([
         "install",
@@ -44,9 +45,6 @@ pub(crate) fn install() -> Result<PathBuf, Diagnostic> {
     }
 }
 
-fn cache() -> Option<PathBuf> {
-    let cache = std::env::var_os("XDG_CACHE_HOME")
-        .map(PathBuf::from)
-        .or_else(|| Some(std::env::home_dir()?.join(".cache")))?;
-    Some(cache.join("greenroom").join(format!("axe-core-{VERSION}")))
+fn folder() -> Result<PathBuf, Diagnostic> {
+    Ok(cache::folder()?.join(format!("axe-core-{VERSION}")))
 }

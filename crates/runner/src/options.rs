@@ -15,7 +15,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
-use crate::config::{Engine, Name, Variables};
+use crate::config::{Engine, Isolation, Name, Variables};
 use crate::shard::Slice;
 
 #[derive(Args, Debug, Default, Clone)]
@@ -93,16 +93,22 @@ macro_rules! running_options {
         #[command(next_help_heading = "Running")]
         pub struct RunOptions {
             $($(#[$meta])* pub(crate) $name: $type,)*
+
+            /// Keep the stack and the browser up, and rerun what a saved file affects
+            #[arg(long)]
+            pub(crate) watch: bool,
         }
 
         #[derive(Default, Deserialize)]
         #[serde(default, deny_unknown_fields)]
         pub(crate) struct Profile {
-            /// `None` is every suite.
+            /// Default: every suite.
             pub suites: Option<Vec<Name>>,
-            /// `None` is every seed but those of opt-in tags.
+            /// Default: every seed but those of opt-in tags.
             pub seeds: Option<Vec<Name>>,
+            /// A tag expression, which is ANDed with `--tags`.
             pub tags: Option<Parsed<TagExpression>>,
+            /// Variables, which win over the top-level ones.
             pub env: Variables,
             /// Lifts the fuse, and leaves services their own providers and keys.
             pub real_models: bool,
@@ -112,7 +118,7 @@ macro_rules! running_options {
         impl RunOptions {
             /// The command line wins over the profile.
             pub(crate) fn over(self, profile: &Profile) -> Self {
-                Self { $($name: given_or(self.$name, &profile.$name),)* }
+                Self { $($name: given_or(self.$name, &profile.$name),)* watch: self.watch }
             }
         }
     };
@@ -130,6 +136,10 @@ running_options! {
     /// A Selenium Grid or another WebDriver endpoint (http), or a CDP service (ws), in place of a local browser
     #[arg(long, env = "GREENROOM_REMOTE", value_name = "URL", hide_env_values = true)]
     remote: Option<String>,
+
+    /// Whether each scenario gets a new browser context, or its worker's is cleared and reused [default: context]
+    #[arg(long, env = "GREENROOM_ISOLATION", value_name = "HOW")]
+    isolation: Option<Isolation>,
 
     /// Try a failed scenario up to N more times. One that then passes is flaky, which is not green
     #[arg(long, env = "GREENROOM_RETRIES", value_name = "N")]
@@ -198,6 +208,10 @@ fn given_or<T: Default + PartialEq + Clone>(given: T, otherwise: &T) -> T {
 }
 
 impl RunOptions {
+    pub fn watches(&self) -> bool {
+        self.watch
+    }
+
     pub(crate) fn slow_mo(&self) -> Duration {
         Duration::from_millis(self.slow_mo.unwrap_or(0).into())
     }

@@ -10,7 +10,7 @@ use greenroom_llm::Script;
 use greenroom_stack::Graph;
 
 use crate::RunOptions;
-use crate::config::{Config, Profile, unknown};
+use crate::config::{Config, Isolation, Profile, unknown};
 use crate::environment::Environment;
 
 pub(crate) const CONFIG: &str = "greenroom.toml";
@@ -36,14 +36,14 @@ pub(crate) struct Project {
 impl Project {
     /// The nearest folder with a config, from the current one upwards.
     pub(crate) fn find_root() -> Result<PathBuf, Diagnostic> {
-        let here = std::env::current_dir()
-            .map_err(|error| Diagnostic::new(format!("cannot read the current folder: {error}")))?;
+        let here = current_folder()?;
         let root = here.ancestors().find(|folder| folder.join(CONFIG).exists());
         root.map(Path::to_owned).ok_or_else(|| {
             Diagnostic::new(format!(
                 "there is no {CONFIG} in {} or above it",
                 here.display()
             ))
+            .note("`greenroom init` writes one that fits your app")
             .note("the smallest one is the line: base_url = \"http://localhost:3000\"")
         })
     }
@@ -55,7 +55,23 @@ impl Project {
         options: RunOptions,
         secrets: &Secrets,
     ) -> Result<Self, Vec<Diagnostic>> {
-        let source = Arc::new(Source::read(&root.join(CONFIG), CONFIG)?);
+        let source = Source::read(&root.join(CONFIG), CONFIG)?;
+        Self::new(root, Arc::new(source), profile, options, secrets)
+    }
+
+    /// The current folder, as if it held an empty config.
+    pub(crate) fn blank(options: RunOptions, secrets: &Secrets) -> Result<Self, Vec<Diagnostic>> {
+        let source = Arc::new(Source::new(CONFIG, ""));
+        Self::new(&current_folder()?, source, None, options, secrets)
+    }
+
+    fn new(
+        root: &Path,
+        source: Arc<Source>,
+        profile: Option<&str>,
+        options: RunOptions,
+        secrets: &Secrets,
+    ) -> Result<Self, Vec<Diagnostic>> {
         let mut config: Config = greenroom_core::toml::parse(&source)?;
         let mut errors = config.mistakes(&source);
         let profile = take_profile(&mut config, profile)?;
@@ -114,6 +130,10 @@ impl Project {
             .for_each(|secret| self.secrets.add(&secret));
     }
 
+    pub(crate) fn isolation(&self) -> Isolation {
+        self.options.isolation.unwrap_or(self.config.isolation)
+    }
+
     /// The dialogues, if there is a model mock.
     pub(crate) fn script(&self) -> Result<Option<Script>, Vec<Diagnostic>> {
         self.config
@@ -144,6 +164,11 @@ impl Project {
             .display()
             .to_string()
     }
+}
+
+pub(crate) fn current_folder() -> Result<PathBuf, Diagnostic> {
+    std::env::current_dir()
+        .map_err(|error| Diagnostic::new(format!("cannot read the current folder: {error}")))
 }
 
 fn take_profile(config: &mut Config, name: Option<&str>) -> Result<Profile, Diagnostic> {

@@ -1,15 +1,19 @@
 //! One function for each command. Each prints its own output and gives the verdict.
 
+mod init;
 mod llm;
 mod proof;
 mod report;
 mod review;
+mod setup;
+mod tools;
+mod watch;
 
 use std::io::Write;
 use std::path::Path;
 
 use greenroom_core::diagnostic::inert;
-use greenroom_core::redact::Secrets;
+use greenroom_core::redact::{Redactor, Secrets};
 use greenroom_core::{Diagnostic, Verdict};
 use serde_json::json;
 
@@ -18,17 +22,23 @@ use crate::project::Project;
 use crate::run::Folders;
 use crate::run::held::starter;
 use crate::steps::Definitions;
-use crate::{RunOptions, Selection, axe, run, shard};
+use crate::{RunOptions, Selection, run, shard};
+pub use init::init;
 pub use llm::llm;
 pub use proof::Proof;
 pub use report::{merge, report};
 pub use review::{plan, review};
+pub use setup::{doctor, install};
+pub use tools::Tool;
 
 /// More errors than this only push the first ones off the screen.
 const MOST_ERRORS: usize = 50;
 
 /// Checks the selection, prepares the stack, runs, reports and stops.
 pub fn test(selection: &Selection, options: RunOptions) -> Verdict {
+    if options.watch {
+        return watch::watch(selection, options);
+    }
     carry_out("test", Purpose::Test, selection, options)
 }
 
@@ -235,16 +245,6 @@ pub fn steps(words: &[String]) -> Verdict {
     verdict
 }
 
-/// Fetches what some steps need, and the project does not have.
-pub fn install() -> Verdict {
-    let root = Project::find_root().unwrap_or_default();
-    match axe::find(&root).map_or_else(axe::install, Ok) {
-        Ok(script) => say(&format!("axe-core is at {}", script.display())),
-        Err(problem) => return environment_is_wrong(problem),
-    }
-    Verdict::Passed
-}
-
 /// Loads the project for `command`, and reports what either of them refuses.
 fn with_project(
     selection: &Selection,
@@ -274,10 +274,8 @@ fn environment_is_wrong(problem: Diagnostic) -> Verdict {
 
 fn refuse(errors: Vec<Diagnostic>, secrets: &Secrets) -> Verdict {
     let (redactor, total) = (secrets.redactor(), errors.len());
-    let mut stderr = anstream::stderr();
-    for mut error in errors.into_iter().take(MOST_ERRORS) {
-        redactor.diagnostic(&mut error);
-        _ = writeln!(stderr, "{}\n", error.styled());
+    for error in errors.into_iter().take(MOST_ERRORS) {
+        complain(error, &redactor);
     }
     if total > 1 {
         let shown = if total > MOST_ERRORS {
@@ -285,9 +283,17 @@ fn refuse(errors: Vec<Diagnostic>, secrets: &Secrets) -> Verdict {
         } else {
             String::new()
         };
-        _ = writeln!(stderr, "{total} errors{shown}. Nothing was started.");
+        _ = writeln!(
+            anstream::stderr(),
+            "{total} errors{shown}. Nothing was started."
+        );
     }
     Verdict::Invalid
+}
+
+fn complain(mut problem: Diagnostic, redactor: &Redactor) {
+    redactor.diagnostic(&mut problem);
+    _ = writeln!(anstream::stderr(), "{}\n", problem.styled());
 }
 
 /// A reader that has gone, as `head` does, is no error.

@@ -1,4 +1,6 @@
 //! greenroom.toml, as types. Names keep their spans, so that an error can point at the line.
+//!
+//! schemas/greenroom.json is generated from these, so a field's comment is what an editor shows for its key.
 
 mod browser;
 mod data;
@@ -9,6 +11,7 @@ mod suites;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::ValueEnum;
 use greenroom_core::duration::Written;
 use greenroom_core::toml::Parsed;
 use greenroom_core::{Diagnostic, Template};
@@ -32,25 +35,45 @@ pub(crate) type Variables = IndexMap<String, Template>;
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Config {
+    /// What a path in a step is relative to.
     pub base_url: Option<Template>,
+    /// A file of `NAME=value` lines, which win over the shell's.
     pub env_file: Option<Spanned<PathBuf>>,
+    /// Variables for every job, service and command.
     pub env: Variables,
-    /// Names of variables.
+    /// Names of variables whose values reach no output.
     pub secrets: Vec<String>,
+    /// How long steps and scenarios may take.
     pub timeouts: Timeouts,
+    /// Paths that are opened once, signed in, before any scenario's clock starts.
     pub warm_up: Vec<Template>,
+    /// A new browser `context` for each scenario, which is the default, or the `reuse` of one.
+    pub isolation: Isolation,
+    /// Which browser runs the scenarios, and where.
     pub browser: Browser,
+    /// Commands that run to their end.
     pub jobs: IndexMap<Name, Job>,
+    /// Commands that keep running.
     pub services: IndexMap<Name, Service>,
+    /// What is cleared before anything starts.
     pub reset: Reset,
+    /// The data that scenarios start from.
     pub seeds: IndexMap<Name, Seed>,
+    /// Who signs in, and how.
     pub actors: IndexMap<Name, Actor>,
+    /// Where API steps go, and their contract.
     pub api: Api,
+    /// The model mock.
     pub llm: Option<greenroom_llm::Config>,
+    /// Known exceptions to the guards.
     pub allow: Allow,
+    /// Groups of scenarios. Default: one, of all in `features/`.
     pub suites: IndexMap<Name, Suite>,
+    /// What a tag does, beyond selecting.
     pub tags: IndexMap<Name, Tag>,
+    /// Named selections and options. The one called `default` needs no `--profile`.
     pub profiles: IndexMap<Name, Profile>,
+    /// Commands that say more about a failure.
     pub diagnose: IndexMap<Name, Diagnose>,
 }
 
@@ -86,8 +109,11 @@ pub(crate) fn names<'a>(
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Timeouts {
+    /// Default: 10s.
     action: Option<Written>,
+    /// Default: 15s.
     expect: Option<Written>,
+    /// Default: 60s, and what its steps ask for with `within`.
     scenario: Option<Written>,
 }
 
@@ -114,11 +140,15 @@ impl Timeouts {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Actor {
+    /// Steps.
     #[serde(default)]
     pub sign_in: Vec<Spanned<String>>,
+    /// Probed with the actor's cookies before each scenario.
     pub check: Option<Spanned<Probe>>,
+    /// Services, jobs and seeds.
     #[serde(default)]
     pub needs: Vec<Name>,
+    /// Who shares one sign-in. Default: each worker.
     #[serde(default)]
     pub scope: Scope,
     /// For its API steps. They may use what `sign_in` remembered.
@@ -129,12 +159,13 @@ pub(crate) struct Actor {
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Api {
-    /// `None` is the base URL.
+    /// Default: the base URL.
     pub url: Option<Template>,
     /// A file or a URL.
     pub openapi: Option<Template>,
     /// Whom API steps act as where the suite has no actor.
     pub actor: Option<Name>,
+    /// The cookie whose value API steps send as a header.
     pub csrf: Option<Csrf>,
 }
 
@@ -143,6 +174,15 @@ pub(crate) struct Api {
 pub(crate) struct Csrf {
     pub cookie: String,
     pub header: String,
+}
+
+/// How one scenario's browser state is kept from the next.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Deserialize, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Isolation {
+    #[default]
+    Context,
+    Reuse,
 }
 
 /// Who shares one sign-in.
@@ -171,9 +211,14 @@ impl Requests {
 pub(crate) struct Allow {
     /// Parts of their messages.
     pub page_errors: Vec<String>,
+    /// Requests that may answer 5xx, as in "GET /api/legacy/*".
     pub server_errors: Requests,
+    /// Requests of the page that may break the OpenAPI document.
     pub contract: Requests,
+    /// Requests that may write in a `read_only` suite.
     pub writes: Requests,
+    /// Requests that are not waited for when a page settles.
     pub open_requests: Requests,
+    /// Admits class names in selectors.
     pub class_selectors: bool,
 }

@@ -14,11 +14,13 @@ use super::{Engine, Name, Variables};
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Suite {
-    /// Files and folders.
+    /// Files, folders and globs.
     pub features: Vec<Spanned<PathBuf>>,
+    /// Default: scenarios start signed out.
     pub actor: Option<Name>,
+    /// How much of the app is real. Default: the whole stack.
     pub lane: Lane,
-    /// `None` leaves it to the lane.
+    /// The services and jobs to start. Default: all that its lane allows.
     pub needs: Option<Vec<Name>>,
     /// How many it holds, before any filter.
     pub scenarios: Option<Spanned<usize>>,
@@ -56,10 +58,12 @@ pub(crate) enum Lane {
 pub(crate) struct Tag {
     /// Its scenarios run only when they are asked for.
     pub opt_in: bool,
+    /// Services and jobs that its scenarios need.
     pub needs: Vec<Name>,
+    /// Seeds that its scenarios need.
     pub seeds: Vec<Name>,
     /// What the tags of a scenario that has this one must match.
     pub requires: Option<Spanned<Parsed<TagExpression>>>,
-    /// `None` is any.
+    /// Default: any.
     pub browsers: Option<Vec<Engine>>,
 }
