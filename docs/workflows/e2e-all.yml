@@ -1,0 +1,36 @@
+# The profile called `all`: weekly, by hand, and for each release.
+name: E2E, everything
+
+on:
+  schedule:
+    - cron: "17 3 * * 1"
+  workflow_dispatch:
+  release:
+    types: [published]
+
+permissions:
+  contents: read
+
+jobs:
+  e2e:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 90
+    env:
+      GREENROOM_PROFILE: all
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+          cache: npm
+      - run: npm ci
+      - run: npx --no -- greenroom install
+      - run: npx --no -- greenroom test
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: greenroom-results
+          path: greenroom-results/
+          retention-days: 14
