@@ -114,25 +114,21 @@ impl World<'_> {
             bodies: self.bodies_to_keep(),
             video: self.recorder.video.is_some(),
             clock: self.routine.advances_the_clock,
-            intercept: is_stubbed.then(|| self.interceptor()),
+            intercept: (is_stubbed || self.is_on_trial()).then(|| self.interceptor()),
             ..ContextOptions::default()
         };
-        let browser = self
-            .stage
-            .browsers
-            .get(self.routine)
-            .await
-            .map_err(Fault::Environment)?;
-        let context = browser
-            .new_context(options)
-            .await
-            .map_err(|failure| Fault::Environment(failure.into()))?;
+        let browser = match &self.browser {
+            Some(reserved) => reserved.clone(),
+            None => (self.stage.browsers.get(self.routine).await).map_err(Fault::Environment)?,
+        };
+        let context = browser.new_context(options).await?;
         self.contexts.insert(self.cast.browser.clone(), context);
         Ok(())
     }
 
     fn bodies_to_keep(&self) -> Option<RequestFilter> {
-        let (app, all) = (self.stage.app().clone(), self.routine.reads_traffic);
+        let app = self.stage.app().clone();
+        let all = self.routine.reads_traffic || self.is_on_trial();
         let is_needed = all || app.contract.is_some();
         is_needed.then(|| {
             Arc::new(move |_: &str, url: &str| {
