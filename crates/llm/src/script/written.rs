@@ -24,10 +24,15 @@ pub(super) struct File {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Dialogue {
+    /// Its name in steps and errors.
     pub id: Spanned<String>,
+    /// Default: any role.
     pub role: Option<Spanned<String>>,
+    /// The user's first text.
     pub input: Option<Spanned<Matcher>>,
+    /// The system prompt.
     pub system: Option<Spanned<Matcher>>,
+    /// What the user sees at the end.
     pub shows: Option<Template>,
     #[serde(default)]
     pub turn: Vec<Spanned<Turn>>,
@@ -36,19 +41,32 @@ pub(super) struct Dialogue {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Turn {
+    /// Answers the results of these tools.
     pub after: Option<Spanned<OneOrMany<String>>>,
+    /// Answers that tool's failure.
     pub after_error: Option<Spanned<String>>,
+    /// Answers a later message of the user's.
     pub hears: Option<Spanned<Matcher>>,
+    /// A JSON Schema that the tool's result must meet.
     pub result: Option<Spanned<toml::Value>>,
+    /// Sent before the reply.
     pub reasoning: Option<Template>,
+    /// The reply's text.
     pub say: Option<Template>,
+    /// A tool call, or a list of them.
     pub call: Option<Spanned<OneOrMany<Call>>>,
+    /// Structured output.
     pub object: Option<Spanned<toml::Value>>,
+    /// An error in the provider's shape.
     pub fail: Option<Spanned<Fail>>,
     pub ends: Option<bool>,
+    /// Characters in each piece of a stream.
     pub chunk: Option<NonZeroUsize>,
+    /// The wait after each piece.
     pub pace: Option<WrittenDuration>,
+    /// The stream waits after these words. `true` is half way.
     pub hold: Option<Spanned<Point>>,
+    /// The connection breaks after these words. `true` is half way.
     pub cut: Option<Spanned<Point>>,
 }
 
