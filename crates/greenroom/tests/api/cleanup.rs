@@ -81,3 +81,19 @@ fn it_can_use_the_browser_and_a_value_that_the_page_received() {
         [LAST_FIRST[1], "POST /api/notes 201 by ann"]
     );
 }
+
+#[test]
+fn a_later_signal_skips_the_cleanup() {
+    let project = greenroom_testkit::Project::new().config("").feature(
+        "Scenario: a\n* afterwards I run \"touch cleaning; sleep 99; touch cleaned\"\n* I run \"touch running; sleep 99\"",
+    );
+    let running = project.start(["test"]);
+    eventually("the step runs", || project.has("running"));
+    running.press_ctrl_c();
+    eventually("the cleanup runs", || project.has("cleaning"));
+    // Any sooner, it would be taken for a wrapper's copy of the first.
+    std::thread::sleep(std::time::Duration::from_millis(400));
+    running.signal(greenroom_testkit::Signal::TERM);
+    running.wait().exits(143);
+    assert!(!project.has("cleaned"));
+}
