@@ -20,12 +20,7 @@ Exit codes:
 #[command(version, after_help = EXIT_CODES)]
 pub(crate) struct Cli {
     /// Run as if started in this folder
-    #[arg(
-        short = 'C',
-        global = true,
-        value_name = "DIR",
-        help_heading = "Options"
-    )]
+    #[arg(short = 'C', global = true, value_name = "DIR")]
     pub directory: Option<PathBuf>,
 
     #[command(subcommand)]
