@@ -58,6 +58,20 @@ function fieldsIn(root, find) {
   return [...root.querySelectorAll('input:not([type=hidden]), textarea, select')].filter((field) => find(shown(field)).length);
 }
 
+/** The elements with text of a range that WebKit would draw in spite of a highlight. @param {Range[]} ranges */
+function showingThrough(ranges) {
+  if (!navigator.vendor.startsWith('Apple')) return [];
+  const holders = ranges.flatMap((range) => {
+    const around = range.commonAncestorContainer;
+    const inside = around instanceof Element ? [...around.querySelectorAll('*')].filter((one) => range.intersectsNode(one)) : [];
+    return [range.startContainer.parentElement ?? [], range.endContainer.parentElement ?? [], inside].flat();
+  });
+  return holders.filter((holder) => {
+    const { textShadow, webkitUserSelect, webkitTextStrokeWidth } = getComputedStyle(holder);
+    return holder instanceof SVGElement || textShadow !== 'none' || webkitUserSelect === 'none' || parseFloat(webkitTextStrokeWidth) > 0;
+  });
+}
+
 /** @param {Document | ShadowRoot} root @param {CSSStyleSheet} sheet @param {boolean} wanted */
 function adopt(root, sheet, wanted) {
   if (root.adoptedStyleSheets.includes(sheet) === wanted) return;
@@ -72,9 +86,11 @@ function makeCover() {
   let roots = [];
   /** @type {Map<Element, Animation>} */
   const blackouts = new Map();
+  /** @type {Element[]} */
+  let hidden = [];
   const sheet = new CSSStyleSheet();
   // A selection is drawn over a highlight.
-  sheet.replaceSync(`::highlight(${HIGHLIGHT}), ::selection { color: #000 !important; background-color: #000 !important; }`);
+  sheet.replaceSync(`::highlight(${HIGHLIGHT}), ::selection { color: #000 !important; background-color: #000 !important; text-shadow: none !important; }`);
   const blur = new CSSStyleSheet();
   blur.replaceSync(':root { filter: blur(10px) !important; }');
   const changes = new MutationObserver(coverText);
@@ -86,6 +102,7 @@ function makeCover() {
     adopt(document, blur, secrets.size > 0 && isScriptless() && document.readyState === 'loading');
     roots = rootsOf(document);
     const ranges = roots.flatMap((root) => rangesIn(root, find));
+    hidden = showingThrough(ranges);
     for (const root of roots) {
       adopt(root, sheet, ranges.length > 0);
       changes.observe(root, { subtree: true, childList: true, characterData: true });
@@ -97,12 +114,12 @@ function makeCover() {
 
   /** Before every frame, since nothing tells of a value that a script sets. */
   function coverFields() {
-    const wanted = new Set(roots.flatMap((root) => fieldsIn(root, find)));
+    const wanted = new Set([...hidden, ...roots.flatMap((root) => fieldsIn(root, find))]);
     for (const [element, blackout] of blackouts) {
       if (!wanted.has(element) && blackouts.delete(element)) blackout.cancel();
     }
     for (const element of wanted) {
-      if (!blackouts.has(element)) blackouts.set(element, element.animate(BLACKED_OUT, { fill: 'forwards' }));
+      if (!blackouts.has(element)) blackouts.set(element, element.animate(hidden.includes(element) ? { opacity: [0, 0] } : BLACKED_OUT, { fill: 'forwards' }));
     }
     cancelAnimationFrame(frame);
     if (secrets.size) frame = requestAnimationFrame(coverFields);

@@ -99,15 +99,16 @@ struct Places {
     playwright_cache: Option<PathBuf>,
 }
 
-pub(crate) fn chromium(setting: Option<&Path>, headed: bool) -> Result<PathBuf, Diagnostic> {
+pub fn chromium(setting: Option<&Path>, headed: bool) -> Result<PathBuf, Diagnostic> {
     let places = Places::of_this_machine();
     let Some(setting) = setting else {
         return places.best(headed).ok_or_else(|| {
             let package = if headed { BROWSERS } else { SHELLS }.names[0];
+            let flag = if headed { " --headed" } else { "" };
             Diagnostic::new("Chromium was not found")
                 .note("looked on PATH, in the usual places and in Playwright's cache")
                 .note(format!(
-                    "install it with `apt-get install {package}` or `npx playwright install chromium`"
+                    "install it with `greenroom install{flag}`, or `apt-get install {package}`"
                 ))
                 .note(format!("or give its path in {SETTING}"))
         });

@@ -202,6 +202,14 @@ impl Driver {
         }
     }
 
+    /// Before an action that may need the focus.
+    pub(crate) async fn allow_focus(&self, frame: &Frame) -> Result<(), Failure> {
+        match self {
+            Self::Cdp(_) => Ok(()),
+            Self::WebDriver(driver) => Box::pin(driver.allow_focus(frame)).await,
+        }
+    }
+
     pub(crate) async fn side_tab(&self) -> Result<SideTab<'_>, Failure> {
         let index = self.open_side_tab().await?;
         Ok(SideTab {

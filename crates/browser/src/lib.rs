@@ -42,6 +42,7 @@ pub use check::{Check, Reading, State, Table};
 pub use chord::Chord;
 pub use console::{ConsoleEntry, ConsoleLevel, PageError};
 pub use context::{Context, ContextOptions, Tab};
+pub use discover::chromium as find_chromium;
 pub use effects::{Dialog, Download};
 pub use element::{Element, Kind, Name, Ordinal, Pattern};
 pub use engine::{Ability, Engine, Link, Remote};

@@ -126,7 +126,10 @@ impl Scan<'_> {
     }
 
     async fn load_axe(&self, frame: &Frame) -> Attempt<()> {
-        let source = format!("(() => {{{}\n;return typeof axe.runPartial}})()", self.axe);
+        let source = format!(
+            "(() => {{{}\n;return typeof (globalThis.axe = window.axe).runPartial}})()",
+            self.axe
+        );
         let loaded = self.step.driver.run::<IgnoredAny>(frame, &source).await?;
         Ok(loaded.map(drop).ok_or(Obstacle::Loading)?)
     }

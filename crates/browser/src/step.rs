@@ -11,7 +11,7 @@ use tokio::time::{Instant, sleep_until, timeout_at};
 use crate::driver::{Driver, Frame, Navigation};
 use crate::obstacle::Obstacle;
 use crate::script::{Answer, Outcome, Question};
-use crate::{Context, Element, Failure};
+use crate::{Action, Context, Element, Failure};
 
 /// How long after the deadline a page may take to say what it was waiting for, before it is taken to hang.
 const GRACE: Duration = Duration::from_secs(3);
@@ -138,6 +138,12 @@ impl<'a> Step<'a> {
         question: Question<'_>,
         patience: Duration,
     ) -> Attempt<Answer<T>> {
+        if let Question::Prepare { action, .. } = question
+            && (action.typed().is_some()
+                || matches!(action, Action::Select(_) | Action::SelectMany(_)))
+        {
+            self.driver.allow_focus(frame).await?;
+        }
         let patience = patience.min(self.left()).as_micros().div_ceil(1000);
         let call = format!("greenroom.ask({}, {patience})", json!(question));
         let answer = self.driver.run::<Answer<T>>(frame, &call).await?;
@@ -181,6 +187,18 @@ impl<'a> Step<'a> {
 
     pub(crate) async fn navigate(&self, to: Navigation<'_>) -> Result<(), Failure> {
         self.let_writes_finish().await;
+        if !matches!(to, Navigation::To(_))
+            && let Ok(top) = self.driver.top()
+        {
+            // From the page that the last step led to. One that never comes can still be left.
+            let arrived = async {
+                while self.driver.run::<bool>(&top, "true").await?.is_none() {
+                    self.driver.top()?;
+                }
+                Ok::<_, Failure>(())
+            };
+            let _ = tokio::time::timeout(self.left() / 2, arrived).await;
+        }
         self.begin_action();
         let arrived = self.within(self.driver.navigate(to)).await;
         arrived.unwrap_or_else(|| Err(self.hang()))?;

@@ -5,6 +5,8 @@ interface Call {
   /** Whether the proxy is fetching a document. */
   isAwaited: boolean;
   barrier: boolean;
+  /** Where the focus belongs, if the driver has been in a frame since it was last put there. */
+  focus: { isHere: boolean; since: number } | null;
   /** The earlier call whose answer is wanted. */
   resume: { document: string; pending: number } | null;
 }

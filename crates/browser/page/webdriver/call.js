@@ -2,6 +2,8 @@
 
 /** @param {Call} how @param {(world: object) => unknown} work */
 export function enter(how, work) {
+  // Firefox may hand a script the globals of the document before.
+  const { document, location } = window;
   const host = Reflect.get(window, Symbol.for('greenroom'));
   // A driver may fall back to the top document when a frame has gone.
   if ((window !== window.top) !== how.isInner) return ['"gone"'];

@@ -5,7 +5,9 @@ const { Services, Ci } = globalThis;
 
 export const firefox = {
   /** @param {number} port */
-  useProxy(port) {
+  prepare(port) {
+    // Its toolbars would keep the window wider than a phone.
+    document.documentElement.style.setProperty('min-width', '0', 'important');
     for (const scheme of ['http', 'ssl']) Services.prefs.setIntPref(`network.proxy.${scheme}_port`, port);
   },
 

@@ -2,7 +2,9 @@
 
 import { beginLook, rootsOf } from '../tree.js';
 import { followComplaints } from './complaints.js';
+import { followDrags } from './drag.js';
 import { followEffects } from './effects.js';
+import { followFocus, lastFocused, refusesFocus, restoreFocus } from './focus.js';
 import { followDocument, isLeaving, takeTidings, wellFormed } from './tidings.js';
 import { insertOnShift, listenForShift } from './typing.js';
 import { DOCUMENT_ID, ownUrl, realNow, world } from './world.js';
@@ -46,7 +48,7 @@ async function slice(number) {
 /** @param {Call} how @param {() => unknown} work @returns {Promise<Progress>} */
 async function advance({ resume, isAwaited, barrier }, work) {
   // Behind any request that the last input made, so the proxy knows of that by the time that this is answered.
-  if (barrier && !isLeaving(isAwaited) && !matchMedia('(scripting: none)').matches) await world.fetch(ownUrl('ping')).catch(() => {});
+  if (barrier && !isLeaving(isAwaited) && !world.matchMedia('(scripting: none)').matches) await world.fetch(ownUrl('ping')).catch(() => {});
   if (isLeaving(isAwaited) || (resume && resume.document !== DOCUMENT_ID)) return { leaving: true };
   if (!resume) pending.set(++calls, attempt(work));
   return slice(resume?.pending ?? calls);
@@ -54,8 +56,9 @@ async function advance({ resume, isAwaited, barrier }, work) {
 
 /** @param {Call} how @param {() => unknown} work */
 async function call(how, work) {
+  if (how.focus) restoreFocus(how.focus);
   const progress = await advance(how, work);
-  const page = { document: DOCUMENT_ID, moves, url: location.href, title: document.title, now: realNow(), isLeaving: isLeaving(true) };
+  const page = { document: DOCUMENT_ID, moves, url: location.href, title: document.title, now: realNow(), focusedAt: lastFocused(), isLeaving: isLeaving(true) };
   // As text, since each driver has its own ideas about values.
   return [wellFormed({ ...progress, page, tidings: takeTidings() }), ...frameElements()];
 }
@@ -71,6 +74,7 @@ function setOffline(offline) {
 world.host = {
   insertOnShift,
   listenForShift,
+  refusesFocus,
   setOffline,
   /** @param {Element} frame */
   placeOf: (frame) => frameElements().indexOf(frame),
@@ -78,6 +82,8 @@ world.host = {
 followDocument();
 followComplaints();
 followEffects();
+followDrags();
+followFocus(realNow);
 for (const type of ['popstate', 'hashchange']) addEventListener(type, () => moves++);
 // What a service worker answers never passes the proxy, so no guard would see it.
 Reflect.deleteProperty(Navigator.prototype, 'serviceWorker');

@@ -2,6 +2,7 @@
 // `guard.js` sees where the input lands. The app sees neither that key nor any other.
 
 import { focusedElement } from '../tree.js';
+import { IS_WEBKIT } from './focus.js';
 import { world } from './world.js';
 
 /** @type {string | undefined} */
@@ -12,7 +13,7 @@ let isSwallowing = false;
 function insert(text) {
   // Only WebKit announces a command as it does typing, and editors that keep a model of their own wait for that.
   const announcement = new InputEvent('beforeinput', { inputType: 'insertText', data: text, bubbles: true, cancelable: true, composed: true });
-  if (navigator.vendor.startsWith('Apple') || focusedElement()?.dispatchEvent(announcement)) document.execCommand('insertText', false, text);
+  if (IS_WEBKIT || focusedElement()?.dispatchEvent(announcement)) document.execCommand('insertText', false, text);
 }
 
 /** @param {KeyboardEvent} event */
@@ -21,7 +22,7 @@ function onKey(event) {
   event.stopImmediatePropagation();
   const text = armed;
   [armed, isSwallowing] = [undefined, event.type === 'keydown'];
-  if (text !== undefined && event.type === 'keydown') insert(text);
+  if (text && event.type === 'keydown') insert(text);
 }
 
 /** After the guard's listeners, which stop a key that has missed. */

@@ -16,6 +16,17 @@ export const world = Object.assign(Object.create(null), {
 });
 world.globalThis = world;
 
+/** Some browsers say no such thing of a sandboxed frame, though their parser knows. */
+function lacksScripts() {
+  if (document.currentScript || window === top) return false;
+  try {
+    return !!Object.assign(document.createElement('div'), { innerHTML: '<noscript><i></i></noscript>' }).querySelector('i');
+  } catch {
+    return false;
+  }
+}
+if (lacksScripts()) world.matchMedia = (query) => matchMedia(query === '(scripting: none)' ? 'all' : query);
+
 export const realNow = Date.now;
 export const DOCUMENT_ID = Math.random().toString(36).slice(2);
 

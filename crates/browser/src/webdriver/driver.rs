@@ -7,7 +7,7 @@ use std::time::Duration;
 use greenroom_core::Diagnostic;
 use serde_json::{Value, json};
 use tokio::sync::watch;
-use tokio::time::timeout;
+use tokio::time::{Instant, timeout};
 
 use super::Seat;
 use super::session::{Command, ELEMENT, Error, Session, TO_FRAME, TO_WINDOW};
@@ -15,6 +15,7 @@ use super::state::{LoadKind, Rules, State, Tab, Watcher};
 use crate::console::Complaints;
 use crate::driver::{Frame, Loads, VIEWPORT};
 use crate::effects::Effects;
+use crate::script::Point;
 use crate::traffic::Log;
 use crate::{ContextOptions, Failure};
 
@@ -28,6 +29,9 @@ pub(crate) struct Driver {
     place: tokio::sync::Mutex<Option<Frame>>,
     /// Whether input has been sent whose requests the proxy may not have had yet.
     pub(super) has_acted: AtomicBool,
+    /// Where and when the mouse was last pressed.
+    pub(super) pressed: tokio::sync::Mutex<Option<(Point, Instant)>>,
+    pub(super) corner: Option<(u32, u32)>,
     pub(super) skew: i64,
     name: String,
     seat: Mutex<Seat>,
@@ -45,6 +49,8 @@ impl Driver {
             watcher: seat.watcher.clone(),
             place: tokio::sync::Mutex::default(),
             has_acted: AtomicBool::new(false),
+            pressed: tokio::sync::Mutex::default(),
+            corner: seat.corner(),
             skew: 0,
             name: seat.name.clone(),
             seat: Mutex::new(seat),

@@ -71,6 +71,11 @@ impl Driver {
                 .await?;
             Ok::<_, Failure>(size.and_then(|size| serde_json::from_value::<(u32, u32)>(size).ok()))
         };
+        if let Some((x, y)) = self.corner {
+            let _ = self
+                .command(&top, SET_RECT, json!({ "x": x, "y": y }))
+                .await?;
+        }
         let mut size = measure().await?;
         // Twice, since toolbars may come, go or wrap at another size.
         for _ in 0..2 {

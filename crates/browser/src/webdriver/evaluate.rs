@@ -20,6 +20,7 @@ use crate::failure::script_failed;
 
 /// Nothing tells of a new document, so it is looked for this often.
 pub(super) const BETWEEN_DOCUMENTS: Duration = Duration::from_millis(15);
+const SECOND_LOOK: Duration = Duration::from_millis(200);
 
 #[derive(Deserialize)]
 struct Answer {
@@ -42,6 +43,7 @@ struct Page {
     url: String,
     title: String,
     now: u64,
+    focused_at: u64,
     is_leaving: bool,
 }
 
@@ -94,12 +96,14 @@ impl Driver {
         expression: &str,
     ) -> Result<Option<Evaluated>, Failure> {
         let mut resume = Value::Null;
-        let mut is_booted = false;
+        let (mut is_booted, mut is_suspect) = (false, false);
         loop {
+            let focus = self.focus_for(frame);
             let how = json!({
                 "isInner": !frame.id.is_empty(),
                 "isAwaited": self.state().loads.values().any(|load| load.kind != LoadKind::Code),
                 "barrier": self.has_acted.swap(false, Relaxed),
+                "focus": focus,
                 "resume": resume,
             });
             let script = scripts::call(&how, if resume.is_null() { expression } else { "0" });
@@ -115,6 +119,12 @@ impl Driver {
                 Some("bare") if !is_booted => {
                     let boot = scripts::boot(&self.state().preloads);
                     is_booted = self.execute(frame, &boot).await.map(|_| true)?;
+                    continue;
+                }
+                // It may be one that is being replaced, and whose loading was stopped for that.
+                Some("unwatched") if !is_suspect => {
+                    is_suspect = true;
+                    sleep(SECOND_LOOK).await;
                     continue;
                 }
                 Some("unwatched") => return Err(unwatched()),
@@ -161,10 +171,24 @@ impl Driver {
         Ok(reply.ok())
     }
 
+    /// Only the top frame is told, since entering any other gives that the focus anyway.
+    fn focus_for(&self, frame: &Frame) -> Option<Value> {
+        self.watcher.change(|state| {
+            let tab = &mut state.tabs[frame.tab];
+            let is_here = tab.focused_frame() == frame.id;
+            let is_told = tab.is_focus_astray && frame.id.is_empty();
+            tab.is_focus_astray = !is_here && (tab.is_focus_astray || !frame.id.is_empty());
+            is_told.then(|| json!({ "isHere": is_here, "since": tab.focus.1 }))
+        })
+    }
+
     fn take_note(&self, frame: &Frame, page: &Page, inner: &[String]) {
         self.watcher.change(|state| {
             let tab = &mut state.tabs[frame.tab];
             let has_new_frames = tab.survey(&frame.id, &page.document, inner);
+            if page.focused_at > tab.focus.1 {
+                tab.focus = (frame.id.clone(), page.focused_at);
+            }
             if frame.id.is_empty() {
                 (tab.url, tab.title, tab.moves) =
                     (page.url.clone(), page.title.clone(), page.moves);

@@ -66,8 +66,8 @@ impl Firefox {
         Session::Marionette(self.socket.clone())
     }
 
-    pub(super) async fn use_proxy(&self, proxy: SocketAddr) -> Result<(), Error> {
-        self.privileged("useProxy", json!([proxy.port()])).await
+    pub(super) async fn prepare(&self, proxy: SocketAddr) -> Result<(), Error> {
+        self.privileged("prepare", json!([proxy.port()])).await
     }
 
     /// Cookies, storage, caches, permissions and all.

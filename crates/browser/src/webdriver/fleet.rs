@@ -208,7 +208,7 @@ impl Seat {
     /// Opens a page on loopback, which browsers are the least willing to send through a proxy.
     async fn greet(&self) -> Result<(), Error> {
         if let Some(Local::Firefox(firefox)) = &self.local {
-            firefox.use_proxy(self.proxy.address).await?;
+            firefox.prepare(self.proxy.address).await?;
         }
         self.session
             .send(NAVIGATE, json!({ "url": self.proxy.greeting }))
@@ -218,6 +218,14 @@ impl Seat {
             // Only now, when the last context's pages have long finished unloading.
             Some(Local::Firefox(firefox)) => firefox.forget_everything().await,
             _ => Ok(()),
+        }
+    }
+
+    /// Where its windows must be, if that matters.
+    pub(super) fn corner(&self) -> Option<(u32, u32)> {
+        match &self.local {
+            Some(Local::WebKit(webkit)) => webkit.corner(),
+            _ => None,
         }
     }
 

@@ -1,17 +1,22 @@
 //! Trusted input, as WebDriver's actions.
 
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
+use tokio::time::{Instant, sleep_until};
 
 use super::Driver;
 use super::driver::top_of;
-use super::session::ACT;
+use super::session::{ACT, ELEMENT, EXECUTE, Session};
 use crate::chord::Key;
 use crate::driver::{Frame, Input};
 use crate::script::Point;
 use crate::{Ability, Failure, Link};
+
+/// How near two presses must be, in pixels and in time, for a system to count them together. With some to spare.
+const DOUBLE_CLICK: (f64, Duration) = (8.0, Duration::from_millis(600));
 
 const LEFT: u8 = 0;
 const RIGHT: u8 = 2;
@@ -47,6 +52,9 @@ impl Driver {
             |which| button("pointerDown", which),
             |which| button("pointerUp", which),
         );
+        if let Input::Click(point) | Input::DoubleClick(point) | Input::Hold(point) = input {
+            self.keep_apart_from_the_last(point).await;
+        }
         let actions = match input {
             Input::Click(point) => vec![to(point), down(LEFT), up(LEFT)],
             Input::DoubleClick(point) => {
@@ -58,6 +66,7 @@ impl Driver {
             Input::Release(_) => vec![up(LEFT)],
             Input::LetGo => vec![to(Point { x: 0.0, y: 0.0 }), up(LEFT)],
             Input::Press(chord) => {
+                self.return_focus().await?;
                 let keys = chord.modifiers.iter().chain([&chord.key]).map(code_point);
                 return self
                     .press(&self.last_frame().await, keys.collect::<Result<_, _>>()?)
@@ -72,6 +81,27 @@ impl Driver {
         self.act(&top_of(self.current_tab()), mouse).await
     }
 
+    /// Two steps that click one place in quick succession would make a double click, except in Firefox.
+    async fn keep_apart_from_the_last(&self, point: Point) {
+        let mut last = self.pressed.lock().await;
+        if let Some((place, at)) = last.filter(|_| matches!(self.session, Session::Http { .. }))
+            && (place.x - point.x).abs().max((place.y - point.y).abs()) < DOUBLE_CLICK.0
+        {
+            sleep_until(at + DOUBLE_CLICK.1).await;
+        }
+        *last = Some((point, Instant::now()));
+    }
+
+    /// See `page/webdriver/focus.js`.
+    async fn return_focus(&self) -> Result<(), Failure> {
+        let tab = self.current_tab();
+        if self.state().tabs[tab].is_focus_astray {
+            let id = self.state().tabs[tab].focused_frame().into();
+            self.run::<IgnoredAny>(&Frame { tab, id }, "0").await?;
+        }
+        Ok(())
+    }
+
     /// See `page/webdriver/typing.js`.
     async fn insert(&self, text: &str) -> Result<(), Failure> {
         let frame = self.last_frame().await;
@@ -84,6 +114,26 @@ impl Driver {
                 "the page went away before the text was put in",
             )),
         }
+    }
+
+    /// Makes the gesture without which WebKit lets nothing in this frame take the focus.
+    pub(crate) async fn allow_focus(&self, frame: &Frame) -> Result<(), Failure> {
+        let Some((outer, element)) = frame.id.rsplit_once('/') else {
+            return Ok(());
+        };
+        if self.run(frame, "host.refusesFocus()").await? != Some(true) {
+            return Ok(());
+        }
+        let outer = Frame {
+            tab: frame.tab,
+            id: outer.into(),
+        };
+        Box::pin(self.allow_focus(&outer)).await?;
+        let focus = json!({ "script": "arguments[0].focus({ preventScroll: true })", "args": [{ ELEMENT: element }] });
+        let _ = self.command(&outer, EXECUTE, focus).await?;
+        self.run::<IgnoredAny>(frame, "host.insertOnShift('')")
+            .await?;
+        self.press(frame, vec![SHIFT.into()]).await
     }
 
     async fn press(&self, frame: &Frame, keys: Vec<String>) -> Result<(), Failure> {
@@ -112,9 +162,9 @@ impl Driver {
     }
 }
 
-/// Whole pixels, which is all that some drivers take.
+/// In whole pixels, since some drivers take no others.
 fn to(Point { x, y }: Point) -> Value {
-    json!({ "type": "pointerMove", "x": x.max(0.0) as u32, "y": y.max(0.0) as u32, "duration": 0 })
+    json!({ "type": "pointerMove", "x": x as u32, "y": y as u32, "duration": 0 })
 }
 
 fn code_point(Key { key, .. }: &Key) -> Result<String, Failure> {

@@ -17,6 +17,8 @@ static HOST: LazyLock<String> = LazyLock::new(|| {
         include_str!("../../page/webdriver/tidings.js"),
         include_str!("../../page/webdriver/complaints.js"),
         include_str!("../../page/webdriver/effects.js"),
+        include_str!("../../page/webdriver/drag.js"),
+        include_str!("../../page/webdriver/focus.js"),
         include_str!("../../page/webdriver/typing.js"),
         include_str!("../../page/webdriver/host.js"),
     ])
@@ -27,6 +29,14 @@ static ENTER: LazyLock<String> = LazyLock::new(|| {
         include_str!("../../page/webdriver/call.js"),
         "return enter;",
     ])
+});
+
+/// To follow a worker's own script, which may begin with a directive.
+pub(super) static FOR_WORKERS: LazyLock<String> = LazyLock::new(|| {
+    format!(
+        "\n;{}",
+        join(&[include_str!("../../page/webdriver/worker.js")])
+    )
 });
 
 /// All that a document runs before the app.

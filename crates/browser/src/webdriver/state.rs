@@ -83,6 +83,10 @@ pub(super) struct Tab {
     /// own id is the references to the elements on the way to it, each after a slash.
     pub frames: Vec<(String, String)>,
     pub documents: u64,
+    /// The frame that was last given the focus, and when by its own clock. See `page/webdriver/focus.js`.
+    pub focus: (String, u64),
+    /// Whether a frame has been entered since the focus was last put back there.
+    pub is_focus_astray: bool,
 }
 
 /// A document, script or style sheet in flight.
@@ -173,6 +177,12 @@ impl Tab {
     pub(super) fn document(&self) -> &str {
         let top = self.frames.iter().find(|(id, _)| id.is_empty());
         top.map_or("", |(_, document)| document)
+    }
+
+    /// The top frame, unless another that is still there has been given it since.
+    pub(super) fn focused_frame(&self) -> &str {
+        let owner = self.frames.iter().find(|(id, _)| *id == self.focus.0);
+        owner.map_or("", |(id, _)| id)
     }
 
     /// With all that is inside it.

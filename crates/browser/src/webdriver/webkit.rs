@@ -14,6 +14,10 @@ use super::process::{Process, home};
 use super::session::Session;
 use crate::{Launch, discover};
 
+/// With no window manager, the focus is wherever the pointer is, and that stays in the middle of the screen. A window
+/// whose corner is here lies under it.
+const UNDER_THE_POINTER: (u32, u32) = (1000, 600);
+
 pub(super) struct WebKit {
     port: u16,
     driver: Process,
@@ -50,8 +54,8 @@ impl WebKit {
                     .env("DISPLAY", format!(":{number}"))
                     .env("XAUTHORITY", folder.join("Xauthority"))
                     .env("GDK_BACKEND", "x11")
-                    // With no GPU, compositing only costs time.
-                    .env("WEBKIT_DISABLE_COMPOSITING_MODE", "1")
+                    // Pages get `en-US` for this, where `C.UTF-8` would give them a language that does not exist.
+                    .env("LC_ALL", "C")
                     // GTK would start a bus, which would outlive it.
                     .env("DBUS_SESSION_BUS_ADDRESS", "disabled:")
                     .env("NO_AT_BRIDGE", "1");
@@ -81,6 +85,11 @@ impl WebKit {
         )
         .await;
         begun.map_err(|error| self.driver.failure(&error.to_string()))
+    }
+
+    /// Where a window must be to have the focus.
+    pub(super) fn corner(&self) -> Option<(u32, u32)> {
+        self.display.as_ref().map(|_| UNDER_THE_POINTER)
     }
 
     pub(super) async fn end(self) {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::ValueEnum;
-use greenroom_browser::{Link, Remote};
+use greenroom_browser::{Launch, Link, Remote};
 use greenroom_core::duration::Written;
 use greenroom_core::{Diagnostic, Template};
 use serde::Deserialize;
@@ -22,15 +22,19 @@ const SECRET_NAMES: [&str; 4] = ["key", "token", "password", "secret"];
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Browser {
-    /// Chromium's.
+    /// Chromium's path, or its name on PATH.
     pub executable: Option<PathBuf>,
+    /// `false` runs Chromium without its sandbox, which some containers forbid.
     pub sandbox: Option<bool>,
     /// The WAV file that `@microphone` scenarios hear.
     pub microphone: Option<PathBuf>,
-    /// The rest are for `--remote`.
+    /// With `--remote`: the WebDriver capabilities of each session.
     capabilities: Map<String, Value>,
+    /// With `--remote`: headers for each request to it, such as `Authorization`.
     headers: Variables,
+    /// With `--remote`: the name by which its browsers reach this machine, such as `host.docker.internal`.
     host: Option<Template>,
+    /// With `--remote`: how long to wait for a free browser. The default is 5 minutes.
     wait: Option<Written>,
 }
 
@@ -72,6 +76,41 @@ impl Project {
             Ok(None) => engine.to_string(),
             _ => format!("a remote {engine}"),
         }
+    }
+
+    /// How its browser is started, with no microphone and no debugging port. The profile goes into `scratch`.
+    pub(crate) fn launch(&self, scratch: PathBuf) -> Result<Launch, Diagnostic> {
+        let (written, options) = (&self.config.browser, &self.options);
+        // A bare name is looked for on PATH.
+        let configured = written
+            .executable
+            .clone()
+            .map(|path| match path.components().count() {
+                1 => path,
+                _ => self.root.join(path),
+            });
+        let named = |variable| self.variable(variable).map(PathBuf::from);
+        let sandbox = self
+            .variable("GREENROOM_SANDBOX")
+            .map(|value| !matches!(value, "false" | "0"));
+        Ok(Launch {
+            engine: self.engine().into(),
+            remote: self.remote()?,
+            http: greenroom_stack::http::client_builder,
+            executable: match self.engine() {
+                Engine::Chromium => named("GREENROOM_CHROMIUM")
+                    .or(configured)
+                    .or_else(|| crate::chrome::find(options.headed)),
+                Engine::Firefox => named("GREENROOM_FIREFOX"),
+                Engine::Webkit => named("GREENROOM_WEBKIT"),
+            },
+            headed: options.headed,
+            slow_mo: options.slow_mo(),
+            sandbox: sandbox.or(written.sandbox).unwrap_or(true),
+            scratch,
+            secrets: self.secrets.clone(),
+            ..Launch::default()
+        })
     }
 
     /// Its credentials become secrets.

@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use super::needs::Needs;
 use super::planner::Planner;
 use super::{NamedSuite, Part, Pick, Routine};
-use crate::config::{Engine, Suite, Tag, named, names};
+use crate::config::{Suite, Tag, named, names};
 use crate::steps::Written;
 
 pub(crate) struct Scenario<'p> {
@@ -62,6 +62,7 @@ impl<'p> Planner<'p> {
             routine.needs.add_tag(tag);
             self.tag(&pick, &name, tag);
         }
+        self.fit_to_the_browser(&pick, &routine);
 
         let timeout = self
             .timeout_tag(&pick)
@@ -118,21 +119,7 @@ impl<'p> Planner<'p> {
                     .note("`requires` in greenroom.toml says so"),
             );
         }
-        let engine = Engine::default();
-        if pick.wanted
-            && tag
-                .browsers
-                .as_ref()
-                .is_some_and(|browsers| !browsers.contains(&engine))
-        {
-            let error =
-                Diagnostic::new(format!("a scenario tagged {name} cannot run in {engine:?}"));
-            self.refuse(
-                error
-                    .at(pick.place())
-                    .note(format!("leave it out with: --tags \"not {name}\"")),
-            );
-        }
+        self.require_engine(pick, name, tag);
     }
 
     /// The innermost `@timeout-90s`.

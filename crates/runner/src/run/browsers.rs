@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use greenroom_browser::{Browser, Engine, Launch, Link};
+use greenroom_browser::{Browser, Launch, Link};
 use greenroom_core::Diagnostic;
 use tokio::sync::Mutex;
 
@@ -73,43 +73,10 @@ impl<'a> Browsers<'a> {
     }
 
     fn launch(&self, outfit: Outfit) -> Result<Launch, Diagnostic> {
-        let Project {
-            root,
-            config,
-            options,
-            secrets,
-            ..
-        } = self.project;
-        // A bare name is looked for on PATH.
-        let configured = (config.browser.executable.clone()).map(|path| {
-            if path.components().count() > 1 {
-                root.join(path)
-            } else {
-                path
-            }
-        });
-        let sandbox = self
-            .project
-            .variable("GREENROOM_SANDBOX")
-            .map(|value| !matches!(value, "false" | "0"));
-        let engine = self.project.engine().into();
-        let named = |variable| self.project.variable(variable).map(PathBuf::from);
         Ok(Launch {
-            engine,
-            remote: self.project.remote()?,
-            http: greenroom_stack::http::client_builder,
-            executable: match engine {
-                Engine::Chromium => named("GREENROOM_CHROMIUM").or(configured),
-                Engine::Firefox => named("GREENROOM_FIREFOX"),
-                Engine::WebKit => named("GREENROOM_WEBKIT"),
-            },
-            headed: options.headed,
-            slow_mo: options.slow_mo(),
-            sandbox: sandbox.or(config.browser.sandbox).unwrap_or(true),
-            scratch: self.folders.scratch(),
-            secrets: secrets.clone(),
             microphone: outfit.microphone.then(|| self.sound()).transpose()?,
             debugging_port: outfit.debugging_port,
+            ..self.project.launch(self.folders.scratch())?
         })
     }
 

@@ -15,6 +15,7 @@ use super::{Body, Reply, Server, download, empty, inject, reply, whole};
 use crate::engine::cause;
 use crate::storage::keep_cookies_secret;
 use crate::traffic::{LONGEST_BODY, recorded};
+use crate::webdriver::scripts::FOR_WORKERS;
 use crate::webdriver::state::LoadKind;
 use crate::{Intercept, Request, RequestKind, Response};
 
@@ -141,6 +142,9 @@ impl Server {
             self.watcher
                 .change(|state| state.turned_away = (state.turned_away.0 + 1, is_download));
         }
+        if purpose.is_document() && response.is_redirect() {
+            self.follow_popup(&url, &response);
+        }
         let is_kept = tap.answer(response.clone());
         if is_download {
             self.save_download(
@@ -160,6 +164,23 @@ impl Server {
             self.watcher
                 .change(|state| state.origins.insert(url.origin().ascii_serialization()));
             start = inject::prepare(&url, reply.headers_mut(), &mut upstream).await;
+        } else if request.header("sec-fetch-dest") == Some("worker")
+            && response.status == 200
+            && response.media_type().ends_with("javascript")
+        {
+            reply.headers_mut().remove("content-length");
+            return match upstream.bytes().await {
+                Ok(script) => reply.map(|_| whole([&script, FOR_WORKERS.as_bytes()].concat())),
+                Err(error) => self.fail(
+                    &Passage {
+                        url,
+                        purpose,
+                        request,
+                        tap,
+                    },
+                    &cause(&error),
+                ),
+            };
         } else if is_kept
             && response.comes_whole()
             && !self.watcher.may_stay_open(&request.method, &request.url)
@@ -184,6 +205,16 @@ impl Server {
             return reply.map(|_| whole(body));
         }
         reply.map(|_| streamed(start.into(), upstream, tap))
+    }
+
+    /// A new tab that is sent on may come to something that tells of nothing, such as a picture.
+    fn follow_popup(&self, from: &Url, redirect: &Response) {
+        let to = from.join(redirect.header("location").unwrap_or_default());
+        self.watcher.effects.send_modify(|effects| {
+            if let (Ok(to), true) = (to, effects.popups.contains(&from.to_string())) {
+                effects.popup_went_to(to.as_str());
+            }
+        });
     }
 
     /// Joins the two ends of a WebSocket.
