@@ -85,6 +85,9 @@ function examine(check, wanted) {
     case 'title':
       return [plain(document.title) === plain(check.of), () => ['it is', document.title]];
     default:
+      if (check.test === 'contains' && !wanted && check.of[0].kind === 'area') {
+        throw unfit('an area has no edge of its own, so an absence in it proves nothing; leave it out, or name an element with a role');
+      }
       return examineElement(check, locateOne(check.of[0], TRANSPARENT));
   }
 }

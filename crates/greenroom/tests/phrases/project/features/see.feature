@@ -21,6 +21,10 @@ Feature: What a page shows
     # fails: the "Delete" button matches 2 elements after 200ms
     # note: the second "Delete" button
 
+  Scenario: An area cannot show an absence
+    Then I should not see "Buy" in the area containing "Team"
+    # fails: …an area has no edge of its own…
+
   Scenario: An element stays
     Then I should not see the "Pay" button within 1s
     # fails: the "Pay" button is not gone after 1s
