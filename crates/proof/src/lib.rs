@@ -1,8 +1,9 @@
 //! Proof that the tests are the right ones.
 //!
-//! [`review`] holds tests to their annotations, and [`plan`] turns proof obligations into the fewest tests.
+//! [`review`] holds tests to their annotations, and [`plan`] turns proof obligations into the fewest tests. [`prove`] and
+//! [`parity`] judge what the runner saw under faults, and through each route to a mutation.
 //!
-//! Each file is first reduced to an `outline` that is the same for every language. `annotation` reads its comments,
+//! For a review, each file is first reduced to an `outline` that is the same for every language. `annotation` reads its comments,
 //! and `reach` follows its names into helpers. The rules see only those three.
 
 mod annotation;
@@ -10,13 +11,17 @@ mod lane;
 mod library;
 mod outline;
 mod output;
+pub mod parity;
 pub mod plan;
+pub mod prove;
 mod reach;
 pub mod review;
 mod surroundings;
+mod swaps;
 mod text;
 
 pub use lane::Lane;
 pub use plan::PlanArgs;
 pub use review::ReviewArgs;
 pub use surroundings::{Check, Post, StepFacts, StepLookup, Surroundings};
+pub use swaps::Swaps;

@@ -11,8 +11,9 @@ use crate::text::pattern;
 
 pattern!(
     WAIVER,
-    r"greenroom[:：]\s*allow\s+(?<rules>[\w-]+(?:\s*,\s*[\w-]+)*)(?<reason>[\s,:—-]+because(?-u:\b).*\w)?"
+    r"greenroom[:：]\s*allow\s+(?<rules>[\w-]+(?:\s*,\s*[\w-]+)*)(?:[\s,:—-]+because(?-u:\b)(?<reason>.*\w.*))?"
 );
+pattern!(FAULT, r"(?i)^\s*fault\s*[:：]");
 pattern!(
     /// Among annotations, only a line like this is taken for the reason of a skip.
     EXCUSE,
@@ -28,14 +29,17 @@ pub(crate) struct Annotations<'a> {
     /// By block.
     entries: Vec<Vec<Entry>>,
     pub waivers: Vec<Waiver>,
+    /// The `Fault:` lines, each with the block that it is about.
+    pub faults: Vec<(usize, Span)>,
     /// The lines of code that have a remark in prose beside or right above them, in order.
     remarks: Vec<usize>,
 }
 
 /// `greenroom: allow RULE because REASON`
+#[derive(Clone)]
 pub(crate) struct Waiver {
     pub rule: String,
-    pub has_reason: bool,
+    pub reason: Option<String>,
     pub span: Span,
     /// The line of code that it is on, or right above.
     pub beside: usize,
@@ -48,11 +52,14 @@ impl<'a> Annotations<'a> {
             outline,
             entries: outline.blocks.iter().map(|_| Vec::new()).collect(),
             waivers: Vec::new(),
+            faults: Vec::new(),
             remarks: Vec::new(),
         };
         for paragraph in paragraph::all(outline) {
             annotations.note_waivers(&paragraph);
             annotations.note_remark(&paragraph);
+            let faults = paragraph.lines.iter().filter(|it| FAULT.is_match(it.text));
+            (annotations.faults).extend(faults.map(|line| (paragraph.owner, line.span.clone())));
             if paragraph.has_annotations() && !paragraph.is_stray {
                 // Of two paragraphs with one key, the later is nearer to the code.
                 let entries = &mut annotations.entries[paragraph.owner];
@@ -74,7 +81,7 @@ impl<'a> Annotations<'a> {
             self.waivers
                 .extend(found["rules"].split(',').map(|rule| Waiver {
                     rule: rule.trim().into(),
-                    has_reason: found.name("reason").is_some(),
+                    reason: found.name("reason").map(|it| it.as_str().trim().into()),
                     span: line.span.clone(),
                     beside: paragraph.beside,
                     owner: paragraph.owner,

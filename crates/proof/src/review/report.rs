@@ -1,9 +1,10 @@
 //! A review for people, and as JSON.
 
 use greenroom_core::diagnostic::{cut, inert};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{Finding, Review, Standing};
+use crate::output::rows;
 use crate::text::count;
 
 /// More than this would push the findings off the screen.
@@ -83,10 +84,4 @@ pub(super) fn json(review: &Review) -> String {
         findings(Standing::Undecided),
         findings(Standing::Waived),
     )
-}
-
-/// One to a line, so that `grep` and `diff` work on them.
-fn rows(rows: impl Iterator<Item = Value>) -> String {
-    let rows: Vec<_> = rows.map(|row| format!("\n {row}")).collect();
-    format!("[{}]", rows.join(","))
 }

@@ -6,9 +6,11 @@ mod engine;
 mod features;
 mod needs;
 mod operations;
+mod parity;
 pub(crate) mod passwords;
 mod pick;
 mod planner;
+mod remarks;
 mod routine;
 mod scenario;
 mod select;
@@ -19,12 +21,15 @@ use std::sync::Arc;
 
 use greenroom_core::Diagnostic;
 use greenroom_core::event::{Case, CaseId, Feature, Kind};
+use greenroom_proof::parity::Parity;
 use indexmap::IndexMap;
 use serde_json::json;
 
 pub(crate) use data::{Reset, Seed};
+pub(crate) use parity::{INPUT, INPUT_FILE, Routes};
 pub(crate) use pick::Pick;
 use planner::Planner;
+pub(crate) use remarks::Remarked;
 pub(crate) use routine::{Part, Routine};
 pub(crate) use scenario::{CommandSuite, Scenario};
 pub(crate) use select::{NamedSuite, Selected, everything, select};
@@ -45,11 +50,26 @@ pub(crate) enum Purpose {
     Build,
     /// Also looks at the parts of the config that the selection does not use.
     Check,
+    /// As `Test`, and then each scenario again with faults.
+    Prove {
+        as_json: bool,
+    },
+    Parity {
+        as_json: bool,
+    },
 }
 
 impl Purpose {
     pub(crate) fn runs_scenarios(self) -> bool {
-        matches!(self, Self::Test | Self::Run)
+        matches!(self, Self::Test | Self::Run | Self::Prove { .. })
+    }
+
+    /// Whether an audit's report is JSON. `None` if the command has no audit.
+    pub(crate) fn audit_as_json(self) -> Option<bool> {
+        match self {
+            Self::Prove { as_json } | Self::Parity { as_json } => Some(as_json),
+            _ => None,
+        }
     }
 
     /// Whether it gets the stack ready for the selection, and runs none of it.
@@ -61,6 +81,10 @@ impl Purpose {
 pub(crate) struct Plan<'p> {
     pub purpose: Purpose,
     pub scenarios: Vec<Scenario<'p>>,
+    /// Under `prove`, one for each scenario.
+    pub remarks: Vec<Remarked>,
+    /// Under `parity`.
+    pub routes: Option<Routes<'p>>,
     /// How many times each scenario runs.
     rounds: usize,
     pub command_suites: Vec<CommandSuite<'p>>,
@@ -85,7 +109,22 @@ impl<'p> Plan<'p> {
         selected: Selected<'p>,
         purpose: Purpose,
     ) -> Result<Self, Vec<Diagnostic>> {
-        Planner::new(project, purpose)?.plan(selected)
+        Planner::new(project, purpose)?.plan(selected, None)
+    }
+
+    pub(crate) fn of_parity(
+        project: &'p Project,
+        parity: &'p Parity,
+        as_json: bool,
+    ) -> Result<Self, Vec<Diagnostic>> {
+        Planner::new(project, Purpose::Parity { as_json })?.plan(Selected::default(), Some(parity))
+    }
+
+    /// Whether any step will be performed, those of sign-ins aside.
+    pub(crate) fn has_steps(&self) -> bool {
+        self.to_run().next().is_some()
+            || self.routes.is_some()
+            || self.seeds.iter().any(|seed| !seed.routine.steps.is_empty())
     }
 
     /// Each scenario, once for each round.

@@ -1,10 +1,11 @@
 //! Makes a plan, gathering every error on the way.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use greenroom_core::{Diagnostic, Place, Template, Values};
 use greenroom_llm::Script;
+use greenroom_proof::parity::Parity;
 
 use super::needs::{Needs, usual_seeds};
 use super::{CommandSuite, Plan, Purpose, Routine, Scenario, Selected, passwords};
@@ -12,6 +13,9 @@ use crate::config::{Lane, Suite, names};
 use crate::openapi;
 use crate::project::Project;
 use crate::steps::{Definitions, Step};
+
+/// A parity file needs what a suite that says nothing would.
+static WHOLE_STACK: LazyLock<Suite> = LazyLock::new(Suite::default);
 
 pub(super) struct Planner<'p> {
     pub project: &'p Project,
@@ -75,7 +79,11 @@ impl<'p> Planner<'p> {
         })
     }
 
-    pub(super) fn plan(mut self, selected: Selected<'p>) -> Result<Plan<'p>, Vec<Diagnostic>> {
+    pub(super) fn plan(
+        mut self,
+        selected: Selected<'p>,
+        parity: Option<&'p Parity>,
+    ) -> Result<Plan<'p>, Vec<Diagnostic>> {
         let Project {
             config,
             graph,
@@ -114,6 +122,15 @@ impl<'p> Planner<'p> {
             needs.add(&command.needs);
             suites.push(command.suite);
         }
+        let routes = parity.map(|parity| self.routes(parity));
+        for routine in routes.iter().flat_map(|it| it.routines.iter().flatten()) {
+            needs.add(&routine.needs);
+            suites.push(&WHOLE_STACK);
+        }
+        let remarks = match self.purpose {
+            Purpose::Prove { .. } => self.remarks(&scenarios),
+            _ => Vec::new(),
+        };
         suites.dedup_by_key(|suite| std::ptr::from_ref(*suite));
 
         self.requires_variables =
@@ -122,7 +139,10 @@ impl<'p> Planner<'p> {
         if to_run().any(Scenario::opens_the_app) {
             needs.add(&self.later_templates(&config.warm_up));
         }
-        if to_run().next().is_some() || (self.purpose.only_prepares() && !suites.is_empty()) {
+        if to_run().next().is_some()
+            || routes.is_some()
+            || (self.purpose.only_prepares() && !suites.is_empty())
+        {
             self.templates(&config.api.url);
             // Even a suite with no back end needs the service that its contract comes from.
             needs
@@ -143,7 +163,11 @@ impl<'p> Planner<'p> {
         let seeds = self.seeds(needs.seeds.iter().copied());
         seeds.iter().for_each(|seed| needs.add(&seed.needs));
         let resets = match self.purpose {
-            Purpose::Test | Purpose::Up | Purpose::Check => uses_data && !options.no_reset,
+            Purpose::Test
+            | Purpose::Up
+            | Purpose::Check
+            | Purpose::Prove { .. }
+            | Purpose::Parity { .. } => uses_data && !options.no_reset,
             other => other == Purpose::Reset,
         };
         let reset = resets.then(|| self.reset()).flatten();
@@ -167,6 +191,8 @@ impl<'p> Planner<'p> {
         Ok(Plan {
             purpose: self.purpose,
             scenarios,
+            remarks,
+            routes,
             rounds: options.repeat.map_or(1, |rounds| rounds.get().into()),
             command_suites,
             sign_ins: self.sign_ins,

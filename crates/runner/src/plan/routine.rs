@@ -1,9 +1,10 @@
 //! Matches a list of steps, follows the project's own steps down, and finds out what it all will need.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::time::Duration;
 
-use greenroom_core::{Diagnostic, Place, Values};
+use greenroom_core::{Diagnostic, Place, Source, Values};
 use greenroom_gherkin::StepType;
 use indexmap::IndexSet;
 use toml::Spanned;
@@ -144,8 +145,15 @@ impl<'p> Planner<'p> {
     }
 
     pub(super) fn in_config(&mut self, steps: &[Spanned<String>]) -> Vec<Written> {
-        let source = &self.project.source;
-        let written = steps.iter().map(|step| Written::in_config(step, source));
+        self.in_file(steps.iter(), &self.project.source)
+    }
+
+    pub(super) fn in_file<'s>(
+        &mut self,
+        steps: impl Iterator<Item = &'s Spanned<String>>,
+        source: &Arc<Source>,
+    ) -> Vec<Written> {
+        let written = steps.map(|step| Written::in_config(step, source));
         written
             .filter_map(|written| written.map_err(|error| self.refuse(error)).ok())
             .collect()
@@ -247,6 +255,18 @@ impl<'p> Planner<'p> {
         (walk.acting_as, walk.kind, walk.is_hook) = (None, StepType::Unknown, true);
         hooks.iter().for_each(|hook| self.step(&[hook], walk));
         walk.is_hook = false;
+    }
+
+    /// Checks a placeholder that is filled in after the routine's steps.
+    pub(super) fn value(
+        &mut self,
+        name: &str,
+        routine: &mut Routine<'p>,
+    ) -> Result<(), Diagnostic> {
+        match self.is_remembered(name, routine) || unique::is_known(name) {
+            true => Ok(()),
+            false => self.placeholder(name, &mut routine.needs),
+        }
     }
 
     fn is_remembered(&self, name: &str, routine: &Routine) -> bool {

@@ -44,9 +44,7 @@ impl App {
                 );
             }
         }
-        let has_steps = plan.to_run().next().is_some()
-            || plan.seeds.iter().any(|seed| !seed.routine.steps.is_empty());
-        let contract = match has_steps {
+        let contract = match plan.has_steps() {
             true => {
                 openapi::after_start(project, plan.contract.as_ref(), &values, &stage.client)
                     .await?

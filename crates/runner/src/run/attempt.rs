@@ -5,8 +5,8 @@ use greenroom_core::{Diagnostic, duration};
 use tokio::time::{Instant, sleep_until};
 
 use super::Stage;
-use super::world::{Fault, World};
-use crate::plan::Scenario;
+use super::world::{Fault, Trial, World};
+use crate::plan::{Purpose, Scenario};
 
 /// An error is a problem with the environment, which ends the run.
 pub(super) async fn run<'a>(
@@ -18,6 +18,8 @@ pub(super) async fn run<'a>(
 ) -> Result<Outcome, Diagnostic> {
     let mut world = World::new(stage, &scenario.routine, worker);
     world.record(id.number);
+    let is_watched = matches!(stage.plan.purpose, Purpose::Prove { .. });
+    world.trial = is_watched.then(Trial::default);
     let seeded = stage.seeds.require(&scenario.routine.needs.seeds);
     // Signing in is not on the scenario's clock. It could not work without a seed that it needs.
     if seeded.is_ok()
@@ -49,6 +51,12 @@ pub(super) async fn run<'a>(
         && let Err(problem) = models.leave(stage, worker).await
     {
         played = Some(Err(Fault::Environment(problem)));
+    }
+    if is_watched && matches!(played, Some(Ok(()))) {
+        match world.take_record().await {
+            Ok(record) => _ = stage.records.borrow_mut().insert(id.case, record),
+            Err(problem) => played = Some(Err(Fault::Environment(problem))),
+        }
     }
     let (mut errors, problem) = match played {
         Some(Ok(())) => (Some(world.findings(true).await), None),

@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::Write;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::SystemTime;
 
 use greenroom_core::event::{Emitter, Event, Kind};
 use greenroom_core::redact::Secrets;
@@ -11,11 +12,14 @@ use greenroom_report::{Run, Terminal};
 
 use super::{Folders, Github, held};
 use crate::history;
+use crate::plan::Purpose;
 use crate::project::Project;
 
 #[derive(Clone)]
 pub(super) struct Journal {
     secrets: Secrets,
+    /// Whether standard output is kept for JSON.
+    is_aside: bool,
     pages: Arc<Mutex<Pages>>,
 }
 
@@ -26,18 +30,27 @@ struct Pages {
     github: Option<Github>,
     /// Of a held stack: its file of secrets, and how many of ours are in it.
     shared: Option<(File, usize)>,
+    /// Once an audit has begun, whose report takes the place of the run's.
+    is_hushed: bool,
 }
 
 impl Journal {
-    pub(super) fn new(project: &Project) -> Self {
+    pub(super) fn new(project: &Project, purpose: Purpose) -> Self {
+        let is_aside = purpose.audit_as_json() == Some(true);
         let pages = Pages {
             events: Vec::new(),
-            terminal: Terminal::new(),
-            github: Github::begin(&project.root),
+            terminal: if is_aside {
+                Terminal::plain(std::io::stderr())
+            } else {
+                Terminal::new()
+            },
+            github: (!is_aside).then(|| Github::begin(&project.root)).flatten(),
+            is_hushed: false,
             shared: None,
         };
         Self {
             secrets: project.secrets.clone(),
+            is_aside,
             pages: Arc::new(Mutex::new(pages)),
         }
     }
@@ -48,6 +61,11 @@ impl Journal {
             let mut shown = event.clone();
             journal.secrets.redactor().event(&mut shown);
             let mut pages = journal.lock();
+            if pages.is_hushed
+                && matches!(event.kind, Kind::TaskStarted(_) | Kind::TaskFinished { .. })
+            {
+                return;
+            }
             pages.terminal.event(&shown);
             pages.events.push(event);
             if let Some((file, written)) = &mut pages.shared {
@@ -57,6 +75,22 @@ impl Journal {
                 }
             }
         })
+    }
+
+    /// Ends the view of the run's progress. Sign-ins and the like are no longer told of.
+    pub(super) fn hush(&self) {
+        let mut pages = self.lock();
+        pages.is_hushed = true;
+        let (at, kind) = (SystemTime::now(), Kind::Finished(Verdict::Passed));
+        pages.terminal.event(&Event { at, kind });
+    }
+
+    /// Prints an audit's lines, which it has redacted.
+    pub(super) fn say(&self, text: &str) {
+        _ = match self.is_aside {
+            true => writeln!(anstream::stderr(), "{text}"),
+            false => writeln!(anstream::stdout(), "{text}"),
+        };
     }
 
     /// A held stack's logs outlive this command, so the secrets that any command meets are kept beside them.
@@ -89,6 +123,7 @@ impl Journal {
             events,
             terminal,
             github,
+            is_hushed,
             ..
         } = &mut *self.lock();
         let redactor = self.secrets.redactor();
@@ -107,7 +142,12 @@ impl Journal {
             run.problems.push(problem);
             run.verdict = Some(verdict);
         }
-        terminal.summary(&run, folders.results_as_shown());
+        // The green run's "PASSED" must not stand beside an audit's findings.
+        let shown = is_hushed.then(|| Run {
+            problems: run.problems.clone(),
+            ..Run::from_events(&[])
+        });
+        terminal.summary(shown.as_ref().unwrap_or(&run), folders.results_as_shown());
         if let Some(github) = github.take() {
             github.end(&run);
         }

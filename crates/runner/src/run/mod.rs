@@ -2,6 +2,7 @@
 
 mod app;
 mod attempt;
+mod audit;
 mod browsers;
 mod command_suite;
 mod cookies;
@@ -11,7 +12,9 @@ pub(crate) mod held;
 mod journal;
 mod lock;
 mod models;
+mod parity;
 mod prepare;
+mod prove;
 mod schedule;
 mod seeds;
 mod serve;
@@ -25,6 +28,7 @@ use greenroom_core::event::Kind;
 use greenroom_core::{Diagnostic, Verdict};
 
 pub(crate) use app::no_base_url;
+use audit::Audit;
 pub(crate) use folders::{Folders, PRIVATE, results_folder};
 pub(crate) use github::Github;
 use held::holder::Holder;
@@ -44,7 +48,19 @@ pub(crate) fn carry_out(
     share: Option<Share>,
     folders: &Folders,
 ) -> Verdict {
-    let journal = Journal::new(project);
+    let mut audit = Audit::default();
+    let verdict = run(project, plan, share, folders, &mut audit);
+    audit.conclude(project, plan, verdict)
+}
+
+fn run<'p>(
+    project: &Project,
+    plan: &Plan<'p>,
+    share: Option<Share>,
+    folders: &Folders,
+    audit: &mut Audit<'p>,
+) -> Verdict {
+    let journal = Journal::new(project, plan.purpose);
     let events = journal.emitter();
     if plan.purpose.runs_scenarios() {
         events.emit(plan.announcement());
@@ -70,7 +86,14 @@ pub(crate) fn carry_out(
         let mut signals = Signals::listen()?;
         let link = find_stack(project, plan, folders, &journal).await?;
         let stage = Stage::new(project, plan, folders, events.clone(), link).await?;
-        let mut verdict = supervise(&stage, &mut signals).await;
+        let work = async {
+            let verdict = perform(&stage).await;
+            if verdict == Verdict::Passed {
+                audit.hold(&stage, plan, &journal).await;
+            }
+            verdict.max(stage.verdict())
+        };
+        let mut verdict = supervise(&stage, &mut signals, work).await;
         if plan.purpose == Purpose::Up && verdict == Verdict::Passed {
             match Holder::listen(&stage) {
                 Ok(holder) => return Ok(hold(holder, &stage, &journal, &mut signals).await),
@@ -150,8 +173,12 @@ async fn find_stack(
 }
 
 /// Does the work, and stops it early if a service dies or a signal arrives.
-async fn supervise(stage: &Stage<'_>, signals: &mut Signals) -> Verdict {
-    let mut work = std::pin::pin!(perform(stage));
+async fn supervise(
+    stage: &Stage<'_>,
+    signals: &mut Signals,
+    work: impl Future<Output = Verdict>,
+) -> Verdict {
+    let mut work = std::pin::pin!(work);
     let stopped_by = tokio::select! {
         // A scenario that fails because its service died is not the news.
         biased;
@@ -192,11 +219,7 @@ async fn perform(stage: &Stage<'_>) -> Verdict {
     {
         return stage.abandon(problem);
     }
-    if stage.has_failed() {
-        verdict.max(Verdict::Failed)
-    } else {
-        verdict
-    }
+    verdict.max(stage.verdict())
 }
 
 /// The rest of the holder's life, once its stack is ready.

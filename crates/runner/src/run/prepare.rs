@@ -28,7 +28,10 @@ pub(super) async fn all(stage: &Stage<'_>) -> Result<(), Diagnostic> {
     stage.load_dialogues().await?;
     seeds::prepare(stage).await?;
     stage.load_dialogues().await?;
-    if matches!(plan.purpose, Purpose::Test | Purpose::Up) {
+    if matches!(
+        plan.purpose,
+        Purpose::Test | Purpose::Up | Purpose::Prove { .. }
+    ) {
         warm_up::open_pages(stage).await?;
     }
     Ok(())

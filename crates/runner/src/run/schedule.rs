@@ -1,7 +1,7 @@
 //! Hands scenarios to workers. This dispatcher alone owns the queue and the verdict.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, VecDeque};
 
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
@@ -24,25 +24,60 @@ pub(super) enum Ending {
 }
 
 /// What two scenarios cannot use at once.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Exclusive<'s> {
-    Dialogue(&'s str),
+#[derive(PartialEq)]
+pub(super) enum Exclusive {
+    Dialogue(String),
     /// A browser has one for all of its contexts.
     Clipboard,
 }
 
-fn exclusive<'s>(scenario: &'s Scenario) -> impl Iterator<Item = Exclusive<'s>> {
+pub(super) fn exclusive(scenario: &Scenario) -> impl Iterator<Item = Exclusive> {
     let dialogues = scenario
         .routine
         .dialogues
         .iter()
-        .map(|id| Exclusive::Dialogue(id));
+        .cloned()
+        .map(Exclusive::Dialogue);
     dialogues.chain(
         scenario
             .routine
             .uses_the_clipboard
             .then_some(Exclusive::Clipboard),
     )
+}
+
+/// The workers, and what each busy one has to itself.
+pub(super) struct Crew {
+    size: usize,
+    busy: BTreeMap<usize, Vec<Exclusive>>,
+}
+
+impl Crew {
+    pub(super) fn new(size: usize) -> Self {
+        Self {
+            size,
+            busy: BTreeMap::new(),
+        }
+    }
+
+    fn has_room(&self) -> bool {
+        self.busy.len() < self.size
+    }
+
+    pub(super) fn can_take(&self, mut things: impl Iterator<Item = Exclusive>) -> bool {
+        self.has_room() && things.all(|thing| self.busy.values().all(|held| !held.contains(&thing)))
+    }
+
+    /// Gives the number of a worker that was idle.
+    pub(super) fn take(&mut self, things: impl Iterator<Item = Exclusive>) -> Option<usize> {
+        let worker = (1..=self.size).find(|it| !self.busy.contains_key(it))?;
+        self.busy.insert(worker, things.collect());
+        Some(worker)
+    }
+
+    pub(super) fn release(&mut self, worker: usize) {
+        self.busy.remove(&worker);
+    }
 }
 
 struct Dispatcher<'s> {
@@ -95,27 +130,25 @@ impl<'s> Dispatcher<'s> {
     async fn scenarios(&mut self, mut queue: Queue<'s>, workers: usize) {
         let stage = self.stage;
         let retries = usize::from(stage.project.options.retries.unwrap_or(0));
-        let mut idle: Vec<_> = (1..=workers.min(queue.len())).rev().collect();
-        let mut in_use = BTreeSet::new();
+        let mut crew = Crew::new(workers);
         let mut running = FuturesUnordered::new();
         loop {
             // A retry that was promised is made even when no more scenarios start.
-            while !idle.is_empty()
-                && let Some(next) = queue.iter().position(|(_, scenario)| {
-                    exclusive(scenario).all(|thing| !in_use.contains(&thing))
-                })
+            while crew.has_room()
+                && let Some(next) = queue
+                    .iter()
+                    .position(|(_, scenario)| crew.can_take(exclusive(scenario)))
                 && (self.goes_on() || (queue[next].0.number > 1 && !stage.cancel.is_cancelled()))
-                && let (Some(worker), Some((id, scenario))) = (idle.pop(), queue.remove(next))
+                && let Some((id, scenario)) = queue.remove(next)
+                && let Some(worker) = crew.take(exclusive(scenario))
             {
-                in_use.extend(exclusive(scenario));
                 let attempt = attempt::run(stage, scenario, id, worker, id.number <= retries);
                 running.push(async move { (id, scenario, worker, attempt.await) });
             }
             let Some((id, scenario, worker, result)) = running.next().await else {
                 return;
             };
-            idle.push(worker);
-            exclusive(scenario).for_each(|thing| _ = in_use.remove(&thing));
+            crew.release(worker);
             let ending = match result {
                 Ok(Outcome::Failed(_)) if id.number <= retries => {
                     queue.push_front((
@@ -168,10 +201,7 @@ impl<'s> Dispatcher<'s> {
             }
             Err(problem) => {
                 self.environment_failed = true;
-                // The other workers run into the same problem, which is said once.
-                if !self.stage.cancel.is_cancelled() {
-                    self.stage.abandon(problem);
-                }
+                self.stage.give_up(problem);
             }
         }
     }

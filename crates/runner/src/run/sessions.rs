@@ -17,6 +17,9 @@ use super::cookies::Jar;
 use super::world::World;
 use crate::config::Scope;
 
+/// An actor and, unless the whole run shares the session, a worker.
+type Owner = (String, Channel, Option<usize>);
+
 /// Locked while its actor signs in, so that those who share it wait for one sign-in.
 type Slot = Arc<Mutex<Option<Arc<Session>>>>;
 
@@ -29,8 +32,7 @@ pub(super) enum Channel {
 
 #[derive(Default)]
 pub(super) struct Sessions {
-    /// By actor and, unless the whole run shares one, by worker.
-    slots: Mutex<HashMap<(String, Channel, Option<usize>), Slot>>,
+    slots: Mutex<HashMap<Owner, Slot>>,
 }
 
 pub(super) struct Session {

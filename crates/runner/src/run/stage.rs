@@ -1,10 +1,11 @@
 //! What the scenarios of a run share: the stack, the browser and the actors' sessions.
 
-use std::collections::HashSet;
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
-use greenroom_core::event::{Emitter, Kind};
+use greenroom_core::event::{CaseId, Emitter, Kind};
 use greenroom_core::{Diagnostic, Template, Values, Verdict};
 use greenroom_stack::{Command, Output, Settings, Supervisor, http};
 use tokio::sync::OnceCell;
@@ -17,7 +18,7 @@ use super::held::Link;
 use super::models::Models;
 use super::seeds::Seeds;
 use super::sessions::Sessions;
-use super::world::Nodes;
+use super::world::{Nodes, Record};
 use crate::axe;
 use crate::config::Variables;
 use crate::plan::{Plan, Purpose};
@@ -40,6 +41,8 @@ pub(super) struct Stage<'a> {
     pub client: reqwest::Client,
     /// Asks all work to stop, cleaning up as it goes.
     pub cancel: CancellationToken,
+    /// Under `prove`, of each scenario that has passed.
+    pub records: RefCell<HashMap<CaseId, Record>>,
     /// To the process that holds the stack, if that is not this one.
     link: Option<Link>,
 
@@ -47,6 +50,7 @@ pub(super) struct Stage<'a> {
     /// The messages of what [`Self::fail`] has reported.
     failures: Mutex<HashSet<String>>,
     has_failed: AtomicBool,
+    has_given_up: AtomicBool,
 }
 
 impl<'a> Stage<'a> {
@@ -125,6 +129,7 @@ impl<'a> Stage<'a> {
             sessions: Sessions::default(),
             nodes: Nodes::default(),
             cancel: CancellationToken::new(),
+            records: RefCell::default(),
             link,
             browsers: Browsers::new(project, folders),
             models,
@@ -136,6 +141,7 @@ impl<'a> Stage<'a> {
             app: OnceCell::new(),
             failures: Mutex::default(),
             has_failed: AtomicBool::new(false),
+            has_given_up: AtomicBool::new(false),
             client: client
                 .map_err(|error| Diagnostic::new(format!("cannot make an HTTP client: {error}")))?,
         })
@@ -177,6 +183,26 @@ impl<'a> Stage<'a> {
         self.events.emit(Kind::Problem(problem));
         self.cancel.cancel();
         Verdict::Environment
+    }
+
+    /// As [`Self::abandon`], for a worker. The others run into the same problem, which is said once.
+    pub(super) fn give_up(&self, problem: Diagnostic) {
+        self.has_given_up.store(true, Relaxed);
+        if !self.cancel.is_cancelled() {
+            self.abandon(problem);
+        }
+    }
+
+    /// The least that the run's verdict can be, by what has been reported here.
+    pub(super) fn verdict(&self) -> Verdict {
+        match (
+            self.has_given_up.load(Relaxed),
+            self.has_failed.load(Relaxed),
+        ) {
+            (true, _) => Verdict::Environment,
+            (_, true) => Verdict::Failed,
+            _ => Verdict::Passed,
+        }
     }
 
     /// The values that every step can use.
@@ -235,10 +261,6 @@ impl<'a> Stage<'a> {
     /// Fails the run for something that a scenario reports, even if a retry of that passes.
     pub(super) fn mark_failed(&self) {
         self.has_failed.store(true, Relaxed);
-    }
-
-    pub(super) fn has_failed(&self) -> bool {
-        self.has_failed.load(Relaxed)
     }
 
     /// Gives the dialogues the values that are known by now.

@@ -38,3 +38,5 @@ Feature: Chatting with the assistant
     When I ask the assistant "Are you there?"
     Then I should see "The assistant could not answer. Try again."
     And the assistant should have finished
+    When I reload the page
+    Then the chat should show "Are you there?"

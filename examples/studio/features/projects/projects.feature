@@ -29,7 +29,7 @@ Feature: Changing projects
     Given a project of my own
     And I open the project
     When I rename the project to "   "
-    Then I should see the alert in the "Rename project" dialog
+    Then the alert in the "Rename project" dialog should contain "A title needs 1 to 80 characters."
     And GET "/api/projects/{{project}}" should eventually match:
       """
       { "title": "{{unique.project}}" }

@@ -39,7 +39,10 @@ pub(super) fn apply(subject: &Subject, drafts: &mut [Draft]) {
             .chain(wider)
             .copied()
             .collect();
-        if covering.iter().any(|it| it.has_reason && it.rule == rule) {
+        if covering
+            .iter()
+            .any(|it| it.reason.is_some() && it.rule == rule)
+        {
             draft.standing = Standing::Waived;
         } else if let Some(waiver) = covering.first() {
             let line = outline.line_at(waiver.span.start);

@@ -3,6 +3,7 @@
 mod blame;
 
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use greenroom_core::{Diagnostic, Suspect, Values};
@@ -24,6 +25,7 @@ pub(super) struct Models {
     /// Where this command began.
     start: Mark,
     watch: Mutex<Watch>,
+    is_excused: AtomicBool,
 }
 
 /// All that another process needs of the mock.
@@ -109,11 +111,17 @@ impl Models {
             _mock: mock,
             start,
             watch: watch.into(),
+            is_excused: AtomicBool::new(false),
         })
     }
 
     pub(super) async fn load(&self, script: &Script, values: &Values) -> Result<(), Diagnostic> {
         self.handle.control.reload(script, values).await
+    }
+
+    /// From now on no call that goes wrong is anyone's fault: an app that is being sabotaged may say anything.
+    pub(super) fn excuse(&self) {
+        self.is_excused.store(true, Relaxed);
     }
 
     /// A scenario counts only the calls after the mark that this gives.
@@ -156,7 +164,11 @@ impl Models {
         let mut watch = self.watch.lock().await;
         for call in self.handle.control.calls_since(watch.seen).await? {
             watch.seen = call.mark;
-            let Some(error) = call.error.clone() else {
+            let Some(error) = call
+                .error
+                .clone()
+                .filter(|_| !self.is_excused.load(Relaxed))
+            else {
                 continue;
             };
             if let Err(error) = watch.suspects.accuse(&call, error.suspect(Suspect::Model)) {

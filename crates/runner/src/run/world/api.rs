@@ -87,7 +87,7 @@ impl World<'_> {
             .ok_or_else(|| Diagnostic::new("the last request got no response"))
     }
 
-    async fn exchange(
+    pub(super) async fn exchange(
         &mut self,
         request: &Request,
         patience: Duration,
@@ -118,6 +118,9 @@ impl World<'_> {
             kind: RequestKind::Api,
         };
 
+        if let Some(response) = self.trial.as_mut().and_then(|it| it.answer_step(&sent)) {
+            return Ok(Reply::made_up(sent, response));
+        }
         let answered = async {
             let started = std::time::SystemTime::now();
             let response = self.stage.client.execute(built).await;
@@ -140,6 +143,9 @@ impl World<'_> {
             .suspect(Suspect::Backend)
         })??;
         self.recorder.call(&reply.exchange);
+        self.trial
+            .iter_mut()
+            .for_each(|it| it.note_exchange(&reply.exchange));
         if reply.status() == 401
             && let Some(session) = self.session(&self.cast.api, Channel::Api)
         {

@@ -3,7 +3,7 @@
 use greenroom_core::{Diagnostic, Values};
 
 use super::code::Undo;
-use super::{Cast, Fault, World};
+use super::{Cast, Fault, Trial, World};
 use crate::steps::Step;
 
 /// An errand, with the world as it was when that was registered.
@@ -13,6 +13,8 @@ pub(super) struct Cleanup<'a> {
     /// A hook has those that the scenario ended with.
     values: Option<Values>,
     cast: Cast,
+    /// It came after a fault of `prove`, so what it would undo may never have been done.
+    may_fail: bool,
 }
 
 pub(super) enum Errand<'a> {
@@ -25,12 +27,22 @@ impl<'a> World<'a> {
     pub(super) fn put_off(&mut self, errand: Errand<'a>) {
         // A step that is put off takes the place of its `afterwards` in the chain.
         let callers = self.chain.len() - usize::from(matches!(errand, Errand::Step(_)));
+        let mut values = self.values.clone();
+        if let Some(trial) = &self.trial {
+            trial.withhold_phantoms(&self.remembered, &mut values);
+        }
         self.cleanup.push(Cleanup {
+            may_fail: self.trial.as_ref().is_some_and(Trial::has_struck),
             callers: self.chain[..callers].to_vec(),
-            values: (!matches!(errand, Errand::Hook(_))).then(|| self.values.clone()),
+            values: (!matches!(errand, Errand::Hook(_))).then_some(values),
             cast: self.cast.clone(),
             errand,
         });
+    }
+
+    /// For steps that were given bad input, or a made-up reply, on purpose.
+    pub(in crate::run) fn excuse_violations(&mut self) {
+        self.violations.clear();
     }
 
     /// Tries every entry, the last first, and gives what went wrong.
@@ -43,6 +55,7 @@ impl<'a> World<'a> {
             callers,
             values,
             cast,
+            may_fail,
         }) = self.cleanup.pop()
         {
             (self.chain, self.cast) = (callers, cast);
@@ -60,7 +73,9 @@ impl<'a> World<'a> {
                 // Closing the context would cancel a request that is still on its way.
                 done = self.settle().await;
             }
-            if let Err(Fault::Scenario(error) | Fault::Environment(error)) = done {
+            if let Err(Fault::Scenario(error) | Fault::Environment(error)) = done
+                && !may_fail
+            {
                 errors.push(Diagnostic {
                     message: format!("{what} failed: {}", error.message),
                     ..error

@@ -200,16 +200,17 @@ pub(super) fn with_place_as_note(mut violation: Diagnostic) -> Diagnostic {
 }
 
 /// The path with `*` for each segment that looks like an id, which the next run would not have.
-fn any_id(url: &Url) -> String {
-    let is_id = |segment: &str| {
-        let digits = segment.bytes().filter(u8::is_ascii_digit).count();
-        digits > 0 && (digits == segment.len() || segment.len() >= 8)
-    };
+pub(super) fn any_id(url: &Url) -> String {
     let segments = url.path().split('/');
     segments
         .map(|segment| if is_id(segment) { "*" } else { segment })
         .collect::<Vec<_>>()
         .join("/")
+}
+
+pub(super) fn is_id(segment: &str) -> bool {
+    let digits = segment.bytes().filter(u8::is_ascii_digit).count();
+    digits > 0 && (digits == segment.len() || segment.len() >= 8)
 }
 
 fn allowance(key: &str, entry: &str) -> String {

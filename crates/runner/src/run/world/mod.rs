@@ -13,9 +13,11 @@ mod json;
 mod model;
 mod reply;
 mod request;
+mod route;
 mod scan;
 mod stubs;
 mod trace;
+mod trial;
 mod values;
 
 use std::collections::HashMap;
@@ -37,6 +39,7 @@ use evidence::Recorder;
 pub(super) use fault::Fault;
 use reply::Reply;
 use stubs::Stubs;
+pub(super) use trial::{Aim, Record, Sabotage, Trial};
 
 use super::Stage;
 use super::cookies::Jar;
@@ -80,6 +83,8 @@ pub(super) struct World<'a> {
     coding: Coding,
     browser_operations: usize,
     pub recorder: Recorder,
+    /// Under `prove`.
+    pub trial: Option<Trial<'a>>,
 }
 
 /// As whom the next step acts. `None` is signed out.
@@ -123,6 +128,7 @@ impl<'a> World<'a> {
             coding: Coding::default(),
             browser_operations: 0,
             recorder: Recorder::default(),
+            trial: None,
         }
     }
 
@@ -190,7 +196,10 @@ impl<'a> World<'a> {
             }
         }
         self.chain.push(step);
-        let done = self.dispatch(step).await;
+        let done = match self.is_next_on_trial(step) {
+            true => Box::pin(self.try_step(step)).await,
+            false => self.dispatch(step).await,
+        };
         self.chain.pop();
         done
     }
@@ -203,16 +212,17 @@ impl<'a> World<'a> {
     }
 
     async fn dispatch(&mut self, step: &'a Step) -> Result<(), Fault> {
-        for name in step.placeholders() {
-            self.values
-                .extend(unique::value(name, &self.suffix).map(|value| (name, value)));
-        }
+        self.coin_names(step.placeholders());
         match &step.meaning {
             Meaning::Afterwards(later) => self.put_off(Errand::Step(later)),
             Meaning::Defined(call) => match call.callee {
                 Callee::Steps(index) => Box::pin(self.call(step, call, index)).await?,
                 Callee::Code(index) => {
-                    let done = Box::pin(self.run_code(step, call, index)).await;
+                    let done = Box::pin(async {
+                        self.attend_to_code().await?;
+                        self.run_code(step, call, index).await
+                    });
+                    let done = done.await;
                     done.map_err(|fault| fault.map(|error| self.blame(error)))?;
                 }
             },
@@ -220,13 +230,27 @@ impl<'a> World<'a> {
                 let operated = async {
                     let operation = step.operation(&self.values)?;
                     self.trace_before(&operation).await;
-                    self.operate(operation).await
+                    let looks_again = self.attend(&operation).await?;
+                    match self.operate(operation).await {
+                        Err(Fault::Scenario(error)) if looks_again => {
+                            Box::pin(self.look_again(step, error)).await
+                        }
+                        done => done,
+                    }
                 };
                 let operated = operated.await;
                 operated.map_err(|fault| fault.map(|error| self.blame(error)))?;
             }
         }
         Ok(())
+    }
+
+    /// Gives their values to the unique names among these placeholders.
+    fn coin_names<'n>(&mut self, placeholders: impl Iterator<Item = &'n str>) {
+        for name in placeholders {
+            self.values
+                .extend(unique::value(name, &self.suffix).map(|value| (name, value)));
+        }
     }
 
     /// Its parameters hide values of the same names until it returns. What it remembers stays.
@@ -315,13 +339,18 @@ impl<'a> World<'a> {
     }
 
     fn to_act(&self) -> Duration {
-        self.within()
-            .unwrap_or(self.stage.project.config.timeouts.action())
+        self.patience(self.stage.project.config.timeouts.action())
     }
 
     fn to_expect(&self) -> Duration {
-        self.within()
-            .unwrap_or(self.stage.project.config.timeouts.expect())
+        self.patience(self.stage.project.config.timeouts.expect())
+    }
+
+    fn patience(&self, usual: Duration) -> Duration {
+        let full = self.within().unwrap_or(usual);
+        self.trial
+            .as_ref()
+            .map_or(full, |trial| trial.shortened(full))
     }
 
     fn session(&self, actor: &Option<String>, channel: Channel) -> Option<&Arc<Session>> {

@@ -81,6 +81,22 @@ impl Reply {
         })
     }
 
+    /// To a request that was never sent.
+    pub(super) fn made_up(request: Request, response: Response) -> Self {
+        Self {
+            exchange: Exchange {
+                request,
+                response: Some(response),
+                error: None,
+                started: SystemTime::now(),
+                elapsed: Duration::ZERO,
+                intercepted: true,
+            },
+            json: None,
+            stream: None,
+        }
+    }
+
     pub(super) fn of_page(exchange: Exchange) -> Option<Self> {
         exchange.response.is_some().then_some(Self {
             exchange,

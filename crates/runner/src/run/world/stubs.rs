@@ -7,7 +7,8 @@ use greenroom_browser::{Intercept, Interceptor, Request, RequestKind, Response};
 use greenroom_core::{Diagnostic, Suspect};
 use url::Url;
 
-use super::{World, guards, reply};
+use super::{Trial, World, guards, reply};
+use crate::config::Lane;
 use crate::run::app::{App, is_same_origin};
 use crate::steps::api::Stub;
 
@@ -43,6 +44,7 @@ impl World<'_> {
         Ok(())
     }
 
+    /// A fault of `prove` comes before any stub.
     pub(super) fn interceptor(&self) -> Interceptor {
         let (stubs, alarm, app) = (
             self.stubs.clone(),
@@ -50,9 +52,18 @@ impl World<'_> {
             self.stage.app().clone(),
         );
         let site = app.base(self.suite_name()).cloned();
+        let tap = self.trial.as_ref().map(Trial::tap);
+        let is_stubbed =
+            (self.routine.part.suite()).is_some_and(|suite| suite.lane == Lane::Fixture);
         Arc::new(move |request| {
+            if let Some(response) = tap.as_ref().and_then(|tap| tap.answer_page(request)) {
+                return Intercept::Reply {
+                    response,
+                    delay: Duration::ZERO,
+                };
+            }
             stubs.answer(request).unwrap_or_else(|| {
-                if !is_api_call(request, &app, site.as_ref()) {
+                if !is_stubbed || !is_api_call(request, &app, site.as_ref()) {
                     return Intercept::Pass;
                 }
                 alarm.raise(unstubbed(request).suspect(Suspect::Test));
