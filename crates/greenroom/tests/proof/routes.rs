@@ -125,7 +125,7 @@ http = "POST /api/notes"
 body = '{ "title": {{title}} }'
 
 [routes.page]
-steps = ['I open "/"', 'I add the note "{{title}}"', 'I should see the listitem containing "{{title}}" within 5 seconds']
+steps = ['I open "/"', 'I add the note "{{title}}"', 'the last listitem should contain "{{title}}" within 5 seconds']
 
 [[case]]
 name = "text"

@@ -18,6 +18,9 @@ pub use self::compare::Comparison;
 pub use self::route::{Route, Way};
 pub use self::written::{Parity, Probe};
 
+/// The reading of a probe that is answered with 404 or 410, as on one side of a creation or a deletion.
+pub const ABSENT: &str = "(not found)";
+
 /// What one route did with one case.
 pub struct Seen {
     pub answer: Answer,

@@ -5,7 +5,7 @@ use serde_json::Value;
 use toml::Spanned;
 
 use super::compare::{Comparison, Difference, Kind};
-use super::{Case, Way};
+use super::{ABSENT, Case, Way};
 use crate::text::{folded, words};
 
 /// A longer input would bury the scenario.
@@ -41,8 +41,16 @@ pub(super) fn scenario(comparison: &Comparison, difference: &Difference) -> Stri
     digest("before").inspect(|step| scenario.step("Given", step));
     scenario.take_route(case, difference, is_refusal);
     if let Some(url) = &probe.http {
-        scenario.step("Then", &format!("I send GET {}", quoted(&url.to_string())));
-        match difference.right_state() {
+        let state = difference.right_state();
+        let expecting = if state == ABSENT {
+            " expecting 404"
+        } else {
+            ""
+        };
+        let url = quoted(&url.to_string());
+        scenario.step("Then", &format!("I send GET {url}{expecting}"));
+        match state {
+            _ if state == ABSENT => {}
             Value::String(text) => scenario.step(
                 "Then",
                 &format!("the response should contain {}", quoted(text)),
@@ -130,6 +138,7 @@ impl Scenario {
                     String::new()
                 };
                 let body = body.map(ToString::to_string).or(input.clone());
+                let body = body.map(|body| with_typed_values(body, case));
                 self.name_input(case, input, body.as_deref().unwrap_or_default());
                 let media_type = if media_type == "application/json" {
                     ""
@@ -223,6 +232,14 @@ impl Scenario {
             );
         }
     }
+}
+
+/// A step can remember only text, so a number or a list is written out.
+fn with_typed_values(body: String, case: &Case) -> String {
+    let typed = case.values.iter().filter(|(_, value)| !value.is_string());
+    typed.fold(body, |body, (name, value)| {
+        body.replace(&format!("{{{{{name}}}}}"), &value.to_string())
+    })
 }
 
 /// As a step has a string.

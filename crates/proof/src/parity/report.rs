@@ -55,21 +55,15 @@ pub fn case(comparison: &Comparison, redactor: &Redactor) -> String {
     let (axis, name) = (comparison.case.axis.name(), inert(comparison.case.name()));
     let mut heading = format!("{FAINT}{axis:14}{FAINT:#}  {name}");
     let mut lines = Vec::new();
-    match comparison.taken.first() {
-        Some(first) if status == "same" => {
-            let class = first
-                .class
-                .as_ref()
-                .filter(|_| comparison.parity.compares_classes());
-            heading += &format!("  {FAINT}{}{FAINT:#}", inert(&conduct(first, class)));
+    let conduct = |it: &Taken| inert(&conduct(it, comparison.parity.compares_classes()));
+    match comparison.taken.as_slice() {
+        [first, ..] if status == "same" => {
+            heading += &format!("  {FAINT}{}{FAINT:#}", conduct(first))
         }
-        _ => lines.extend(comparison.taken.iter().map(|it| {
-            labelled(
-                FAINT,
-                &inert(it.name),
-                &inert(&conduct(it, it.class.as_ref())),
-            )
-        })),
+        all => lines.extend(
+            all.iter()
+                .map(|it| labelled(FAINT, &inert(it.name), &conduct(it))),
+        ),
     }
     let differences = comparison.differences();
     let sources = differences.iter().filter_map(Difference::source);
@@ -79,8 +73,8 @@ pub fn case(comparison: &Comparison, redactor: &Redactor) -> String {
 }
 
 /// Such as "refused as invalid, nothing changed".
-fn conduct(Taken { seen, .. }: &Taken, class: Option<&String>) -> String {
-    let answer = match class {
+fn conduct(Taken { seen, class, .. }: &Taken, with_class: bool) -> String {
+    let answer = match class.as_ref().filter(|_| with_class) {
         _ if seen.answer.is_accepted => "accepted".into(),
         Some(class) => format!("refused as {}", cut(&folded(class), 60)),
         None => "refused".into(),

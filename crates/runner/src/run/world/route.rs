@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use greenroom_core::{Diagnostic, Template, Values};
-use greenroom_proof::parity::{Answer, Case, Probe, Way};
+use greenroom_proof::parity::{ABSENT, Answer, Case, Probe, Way};
 use greenroom_stack::{Command, Exit, Output};
 use serde_json::Value;
 use tempfile::NamedTempFile;
@@ -145,8 +145,7 @@ impl<'a> World<'a> {
         let text = match (&probe.http, &probe.command) {
             (Some(url), _) => match self.ask("GET", url, None).await? {
                 (200..300, text) => text,
-                // What a mutation makes, or deletes, is not there on one side of it.
-                (status @ (404 | 410), _) => format!("nothing ({status})"),
+                (404 | 410, _) => ABSENT.into(),
                 (status, text) => {
                     return Err(Diagnostic::new(format!("the probe answered {status}")).note(text));
                 }
