@@ -22,6 +22,21 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    pub fn of_exit_code(code: i32) -> Option<Self> {
+        use Verdict::*;
+        let all = [
+            Passed,
+            NothingRan,
+            Failed,
+            Environment,
+            Invalid,
+            Interrupted,
+            Terminated,
+        ];
+        all.into_iter()
+            .find(|verdict| i32::from(verdict.exit_code()) == code)
+    }
+
     pub fn exit_code(self) -> u8 {
         match self {
             Self::Passed => 0,

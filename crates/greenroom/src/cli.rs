@@ -76,8 +76,10 @@ pub(crate) enum Command {
     Review(ReviewArgs),
     #[command(flatten)]
     Proof(commands::Proof),
-    #[command(flatten)]
-    Tool(commands::Tool),
+    /// Print a page's elements as phrases that are ready to paste
+    Inspect(commands::InspectArgs),
+    /// Time three cold runs and three warm ones, against a baseline
+    Timing(commands::TimingArgs),
     /// Write a config and a first feature for the app in this folder
     Init(InitArgs),
     /// Say what this machine lacks for a run, and the command that mends it
@@ -113,6 +115,8 @@ impl Command {
             | Self::Check(it)
             | Self::Doctor(it)
             | Self::Install { running: it, .. } => it.options.watches(),
+            Self::Inspect(it) => it.options.watches(),
+            Self::Timing(it) => it.options.watches(),
             _ => false,
         }
     }

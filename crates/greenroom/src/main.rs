@@ -34,7 +34,7 @@ fn main() -> ExitCode {
             .exit();
     }
     let verdict = match cli.command {
-        Command::Test(it) => commands::test(&it.selection, it.options),
+        Command::Test(it) => commands::test(&it.selection, it.options, &invoked_in),
         Command::Up(it) => commands::up(&it.selection, it.options, &invoked_in),
         Command::Run(it) => commands::run(&it.selection, it.options),
         Command::Down => commands::down(),
@@ -56,7 +56,8 @@ fn main() -> ExitCode {
         Command::Plan(args) => commands::plan(args),
         Command::Review(args) => commands::review(args),
         Command::Proof(command) => command.carry_out(),
-        Command::Tool(tool) => tool.carry_out(),
+        Command::Inspect(args) => commands::inspect(args),
+        Command::Timing(args) => commands::timing(args, &invoked_in),
         Command::Init(args) => commands::init(&args),
         Command::Doctor(it) => commands::doctor(&it.selection, it.options),
         Command::Install { chrome, running } => {

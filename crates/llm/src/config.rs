@@ -1,6 +1,6 @@
 //! The `[llm]` table of greenroom.toml.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 use serde::Deserialize;
@@ -19,4 +19,12 @@ pub struct Config {
     pub(crate) block: Vec<Spanned<String>>,
     /// This machine, as containers address it.
     pub(crate) host: Option<Spanned<String>>,
+}
+
+impl Config {
+    /// Where the dialogues are, from the config's folder.
+    pub fn path(&self) -> &Path {
+        let written = self.dialogues.as_ref();
+        written.map_or(Path::new("dialogues"), |path| path.get_ref())
+    }
 }

@@ -16,8 +16,10 @@ mod junit;
 mod markdown;
 mod merge;
 mod messages;
+mod phases;
 mod run;
 mod terminal;
+mod timing;
 mod wording;
 
 pub use durations::Durations;
@@ -26,3 +28,4 @@ pub use import::import;
 pub use merge::{Part, merge};
 pub use run::{Attempt, CaseResult, Run, Status, StepResult, TaskResult};
 pub use terminal::Terminal;
+pub use timing::{Sample, Timing};

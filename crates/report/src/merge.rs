@@ -28,7 +28,7 @@ struct File<R> {
 pub struct Part {
     pub folder: PathBuf,
     pub shard: Shard,
-    run: Run,
+    pub run: Run,
 }
 
 pub(crate) fn write_shard(run: &Run, out: impl Write) -> io::Result<()> {

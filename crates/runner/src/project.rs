@@ -12,6 +12,7 @@ use greenroom_stack::Graph;
 use crate::RunOptions;
 use crate::config::{Config, Isolation, Profile, unknown};
 use crate::environment::Environment;
+use crate::run::Kept;
 
 pub(crate) const CONFIG: &str = "greenroom.toml";
 
@@ -29,6 +30,8 @@ pub(crate) struct Project {
     pub graph: Arc<Graph>,
     pub environment: Environment,
     pub secrets: Secrets,
+    /// Under `--watch`.
+    pub kept: Option<Kept>,
     /// Every value that the config gives to a variable named in `secrets`.
     secret_variables: Vec<Template>,
 }
@@ -111,6 +114,7 @@ impl Project {
                     graph,
                     environment,
                     secrets,
+                    kept: None,
                     secret_variables,
                 };
                 project.learn_secrets(&project.environment.values);

@@ -118,7 +118,7 @@ fn files(root: &Path, config: &Config, source: &Source) -> Result<Vec<PathBuf>, 
             let message = format!("there is no folder {}", named.get_ref().display());
             return Err(Diagnostic::new(message).at(source.place(named.span())));
         }
-        None if root.join("dialogues").exists() => root.join("dialogues"),
+        None if root.join(config.path()).exists() => root.join(config.path()),
         None => return Ok(Vec::new()),
     };
     let mut walk = ignore::WalkBuilder::new(&folder);

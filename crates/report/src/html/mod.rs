@@ -3,7 +3,6 @@
 //! Text from outside enters the document only as JSON, and the page turns it only into text nodes.
 
 mod attempt;
-mod phases;
 mod store;
 mod summary;
 

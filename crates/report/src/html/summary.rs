@@ -9,9 +9,9 @@ use indexmap::IndexSet;
 use serde_json::{Value, json};
 
 use super::attempt::{cause, problem};
-use super::phases;
 use super::store::Store;
 use crate::cause::Group;
+use crate::phases;
 use crate::run::between;
 use crate::{Attempt, CaseResult, Run, Status, wording};
 

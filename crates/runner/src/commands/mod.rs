@@ -1,12 +1,13 @@
 //! One function for each command. Each prints its own output and gives the verdict.
 
 mod init;
+mod inspect;
 mod llm;
 mod proof;
 mod report;
 mod review;
 mod setup;
-mod tools;
+mod timing;
 mod watch;
 
 use std::io::Write;
@@ -20,24 +21,25 @@ use serde_json::json;
 use crate::plan::{Plan, Purpose, Selected, everything, select};
 use crate::project::Project;
 use crate::run::Folders;
-use crate::run::held::starter;
+use crate::run::held::starter::{self, Tie};
 use crate::steps::Definitions;
 use crate::{RunOptions, Selection, run, shard};
 pub use init::init;
+pub use inspect::{InspectArgs, inspect};
 pub use llm::llm;
 pub use proof::Proof;
 pub use report::{merge, report};
 pub use review::{plan, review};
 pub use setup::{doctor, install};
-pub use tools::Tool;
+pub use timing::{TimingArgs, timing};
 
 /// More errors than this only push the first ones off the screen.
 const MOST_ERRORS: usize = 50;
 
 /// Checks the selection, prepares the stack, runs, reports and stops.
-pub fn test(selection: &Selection, options: RunOptions) -> Verdict {
+pub fn test(selection: &Selection, options: RunOptions, invoked_in: &Path) -> Verdict {
     if options.watch {
-        return watch::watch(selection, options);
+        return watch::watch(selection, options, invoked_in);
     }
     carry_out("test", Purpose::Test, selection, options)
 }
@@ -53,11 +55,20 @@ pub fn up(selection: &Selection, options: RunOptions, invoked_in: &Path) -> Verd
         starter::leave_session();
         return carry_out("up", Purpose::Up, selection, options);
     }
-    starter::start(invoked_in).unwrap_or_else(environment_is_wrong)
+    hold(invoked_in, false).err().unwrap_or(Verdict::Passed)
+}
+
+/// Has another process prepare the stack and hold it. A tied one stops it if this process ends first.
+fn hold(invoked_in: &Path, is_tied: bool) -> Result<Tie, Verdict> {
+    starter::start(invoked_in, is_tied).map_err(environment_is_wrong)?
 }
 
 /// Stops the stack that is up, whatever has become of the config since.
 pub fn down() -> Verdict {
+    stop_the_stack(say)
+}
+
+fn stop_the_stack(say: impl Fn(&str)) -> Verdict {
     let root = match Project::find_root() {
         Ok(root) => root,
         Err(error) => return refuse(error.into(), &Secrets::default()),
@@ -252,19 +263,27 @@ fn with_project(
     command: impl FnOnce(&Project) -> Result<Verdict, Vec<Diagnostic>>,
 ) -> Verdict {
     let secrets = Secrets::default();
-    let root = Project::find_root().map_err(Vec::from);
-    let project =
-        root.and_then(|root| Project::load(&root, selection.profile.as_deref(), options, &secrets));
+    let project = load(selection, options, &secrets);
     project
-        .and_then(|mut project| {
-            let slice = selection.shard.unwrap_or_default();
-            project
-                .environment
-                .values
-                .extend([("shard.index", slice.index), ("shard.total", slice.total)]);
-            command(&project)
-        })
+        .and_then(|project| command(&project))
         .unwrap_or_else(|errors| refuse(errors, &secrets))
+}
+
+fn load(
+    selection: &Selection,
+    options: RunOptions,
+    secrets: &Secrets,
+) -> Result<Project, Vec<Diagnostic>> {
+    let mut project = Project::load(
+        &Project::find_root()?,
+        selection.profile.as_deref(),
+        options,
+        secrets,
+    )?;
+    let slice = selection.shard.unwrap_or_default();
+    let values = &mut project.environment.values;
+    values.extend([("shard.index", slice.index), ("shard.total", slice.total)]);
+    Ok(project)
 }
 
 fn environment_is_wrong(problem: Diagnostic) -> Verdict {

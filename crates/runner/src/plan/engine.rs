@@ -1,6 +1,6 @@
 //! Refusing what the chosen browser cannot do, before anything starts.
 
-use greenroom_browser::{Ability, Action, Check, Setting};
+use greenroom_browser::{Ability, Check, Setting};
 use greenroom_core::Diagnostic;
 
 use super::planner::Planner;
@@ -92,7 +92,6 @@ fn ability_for(operation: &Operation) -> Option<Ability> {
         return None;
     };
     match operation {
-        InBrowser::Act(_, Action::Compose(_)) => Some(Ability::Compose),
         InBrowser::Set(Setting::ColorScheme(_)) => Some(Ability::ColorScheme),
         InBrowser::Set(Setting::Locale(_)) => Some(Ability::Locale),
         InBrowser::Set(Setting::TimeZone(_)) => Some(Ability::TimeZone),

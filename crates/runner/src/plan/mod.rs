@@ -15,6 +15,7 @@ mod routine;
 mod scenario;
 mod select;
 mod target;
+mod visit;
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
@@ -33,6 +34,7 @@ pub(crate) use remarks::Remarked;
 pub(crate) use routine::{Part, Routine};
 pub(crate) use scenario::{CommandSuite, Scenario};
 pub(crate) use select::{NamedSuite, Selected, everything, select};
+pub(crate) use visit::{Destination, Visit};
 
 use crate::openapi;
 use crate::project::Project;
@@ -57,6 +59,14 @@ pub(crate) enum Purpose {
     Parity {
         as_json: bool,
     },
+    Inspect,
+}
+
+/// What a command does on the stack, in place of scenarios.
+#[derive(Clone, Copy)]
+enum Errand<'p> {
+    Parity(&'p Parity),
+    Visit(&'p Destination),
 }
 
 impl Purpose {
@@ -72,6 +82,11 @@ impl Purpose {
         }
     }
 
+    /// Whether standard output is kept for its result, which a program may read.
+    pub(crate) fn keeps_stdout(self) -> bool {
+        self == Self::Inspect || self.audit_as_json() == Some(true)
+    }
+
     /// Whether it gets the stack ready for the selection, and runs none of it.
     fn only_prepares(self) -> bool {
         matches!(self, Self::Up | Self::Seed)
@@ -85,6 +100,8 @@ pub(crate) struct Plan<'p> {
     pub remarks: Vec<Remarked>,
     /// Under `parity`.
     pub routes: Option<Routes<'p>>,
+    /// Under `inspect`.
+    pub visit: Option<Visit<'p>>,
     /// How many times each scenario runs.
     rounds: usize,
     pub command_suites: Vec<CommandSuite<'p>>,
@@ -117,13 +134,22 @@ impl<'p> Plan<'p> {
         parity: &'p Parity,
         as_json: bool,
     ) -> Result<Self, Vec<Diagnostic>> {
-        Planner::new(project, Purpose::Parity { as_json })?.plan(Selected::default(), Some(parity))
+        Planner::new(project, Purpose::Parity { as_json })?
+            .plan(Selected::default(), Some(Errand::Parity(parity)))
+    }
+
+    pub(crate) fn of_visit(
+        project: &'p Project,
+        to: &'p Destination,
+    ) -> Result<Self, Vec<Diagnostic>> {
+        Planner::new(project, Purpose::Inspect)?.plan(Selected::default(), Some(Errand::Visit(to)))
     }
 
     /// Whether any step will be performed, those of sign-ins aside.
     pub(crate) fn has_steps(&self) -> bool {
         self.to_run().next().is_some()
             || self.routes.is_some()
+            || self.visit.as_ref().is_some_and(|visit| visit.needs_the_stack)
             || self.seeds.iter().any(|seed| !seed.routine.steps.is_empty())
     }
 

@@ -5,10 +5,9 @@ use std::sync::{Arc, LazyLock};
 
 use greenroom_core::{Diagnostic, Place, Template, Values};
 use greenroom_llm::Script;
-use greenroom_proof::parity::Parity;
 
 use super::needs::{Needs, usual_seeds};
-use super::{CommandSuite, Plan, Purpose, Routine, Scenario, Selected, passwords};
+use super::{CommandSuite, Errand, Plan, Purpose, Routine, Scenario, Selected, passwords};
 use crate::config::{Lane, Suite, names};
 use crate::openapi;
 use crate::project::Project;
@@ -82,7 +81,7 @@ impl<'p> Planner<'p> {
     pub(super) fn plan(
         mut self,
         selected: Selected<'p>,
-        parity: Option<&'p Parity>,
+        errand: Option<Errand<'p>>,
     ) -> Result<Plan<'p>, Vec<Diagnostic>> {
         let Project {
             config,
@@ -122,8 +121,21 @@ impl<'p> Planner<'p> {
             needs.add(&command.needs);
             suites.push(command.suite);
         }
-        let routes = parity.map(|parity| self.routes(parity));
-        for routine in routes.iter().flat_map(|it| it.routines.iter().flatten()) {
+        let (routes, visit) = match errand {
+            Some(Errand::Parity(parity)) => (Some(self.routes(parity)), None),
+            Some(Errand::Visit(destination)) => (None, Some(self.visit(destination))),
+            None => (None, None),
+        };
+        let of_visit = visit
+            .iter()
+            .filter(|it| it.needs_the_stack)
+            .map(|it| &it.routine);
+        let of_errand: Vec<_> = routes
+            .iter()
+            .flat_map(|it| it.routines.iter().flatten())
+            .chain(of_visit)
+            .collect();
+        for routine in &of_errand {
             needs.add(&routine.needs);
             suites.push(&WHOLE_STACK);
         }
@@ -140,7 +152,7 @@ impl<'p> Planner<'p> {
             needs.add(&self.later_templates(&config.warm_up));
         }
         if to_run().next().is_some()
-            || routes.is_some()
+            || !of_errand.is_empty()
             || (self.purpose.only_prepares() && !suites.is_empty())
         {
             self.templates(&config.api.url);
@@ -193,6 +205,7 @@ impl<'p> Planner<'p> {
             scenarios,
             remarks,
             routes,
+            visit,
             rounds: options.repeat.map_or(1, |rounds| rounds.get().into()),
             command_suites,
             sign_ins: self.sign_ins,

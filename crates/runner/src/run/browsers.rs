@@ -2,9 +2,11 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use greenroom_browser::{Browser, Launch, Link};
 use greenroom_core::Diagnostic;
+use tempfile::TempDir;
 use tokio::sync::Mutex;
 
 use super::Folders;
@@ -22,7 +24,38 @@ struct Outfit {
 pub(super) struct Browsers<'a> {
     project: &'a Project,
     folders: &'a Folders,
-    running: Mutex<HashMap<Outfit, Browser>>,
+    running: Running,
+}
+
+type Running = Arc<Mutex<HashMap<Outfit, Browser>>>;
+
+/// Browsers that stay from one run to the next.
+#[derive(Clone)]
+pub(crate) struct Kept {
+    running: Running,
+    /// Each run empties the usual one.
+    scratch: Arc<TempDir>,
+}
+
+impl Kept {
+    pub(crate) fn new() -> Result<Self, Diagnostic> {
+        let scratch =
+            TempDir::with_prefix("greenroom-").map_err(cannot_write(&std::env::temp_dir()))?;
+        Ok(Self {
+            running: Running::default(),
+            scratch: scratch.into(),
+        })
+    }
+
+    pub(crate) async fn close(&self) {
+        close(&self.running).await;
+    }
+}
+
+async fn close(running: &Running) {
+    for (_, browser) in running.lock().await.drain() {
+        browser.close().await;
+    }
 }
 
 impl<'a> Browsers<'a> {
@@ -30,7 +63,11 @@ impl<'a> Browsers<'a> {
         Self {
             project,
             folders,
-            running: Mutex::default(),
+            running: project
+                .kept
+                .as_ref()
+                .map(|kept| kept.running.clone())
+                .unwrap_or_default(),
         }
     }
 
@@ -67,8 +104,8 @@ impl<'a> Browsers<'a> {
     }
 
     pub(super) async fn close(&self) {
-        for (_, browser) in self.running.lock().await.drain() {
-            browser.close().await;
+        if self.project.kept.is_none() {
+            close(&self.running).await;
         }
     }
 
@@ -76,8 +113,16 @@ impl<'a> Browsers<'a> {
         Ok(Launch {
             microphone: outfit.microphone.then(|| self.sound()).transpose()?,
             debugging_port: outfit.debugging_port,
-            ..self.project.launch(self.folders.scratch())?
+            ..self.project.launch(self.scratch())?
         })
+    }
+
+    fn scratch(&self) -> PathBuf {
+        let kept = self.project.kept.as_ref();
+        kept.map_or_else(
+            || self.folders.scratch(),
+            |kept| kept.scratch.path().to_owned(),
+        )
     }
 
     /// The config's file, or else a second of concert pitch.
@@ -86,7 +131,7 @@ impl<'a> Browsers<'a> {
         if let Some(own) = &self.project.config.browser.microphone {
             return Ok(self.project.root.join(own));
         }
-        let path = self.folders.scratch().join("tone.wav");
+        let path = self.scratch().join("tone.wav");
         let format = hound::WavSpec {
             channels: 1,
             sample_rate: RATE,

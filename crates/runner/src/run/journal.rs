@@ -18,7 +18,7 @@ use crate::project::Project;
 #[derive(Clone)]
 pub(super) struct Journal {
     secrets: Secrets,
-    /// Whether standard output is kept for JSON.
+    /// Whether standard output is kept for the command's result.
     is_aside: bool,
     pages: Arc<Mutex<Pages>>,
 }
@@ -36,7 +36,7 @@ struct Pages {
 
 impl Journal {
     pub(super) fn new(project: &Project, purpose: Purpose) -> Self {
-        let is_aside = purpose.audit_as_json() == Some(true);
+        let is_aside = purpose.keeps_stdout();
         let pages = Pages {
             events: Vec::new(),
             terminal: if is_aside {

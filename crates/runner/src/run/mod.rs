@@ -9,6 +9,7 @@ mod cookies;
 mod folders;
 mod github;
 pub(crate) mod held;
+mod inspect;
 mod journal;
 mod lock;
 mod models;
@@ -24,11 +25,16 @@ mod stage;
 mod warm_up;
 mod world;
 
+use std::io;
+use std::sync::LazyLock;
+
 use greenroom_core::event::Kind;
 use greenroom_core::{Diagnostic, Verdict};
+use tokio::runtime::{Builder, Runtime};
 
 pub(crate) use app::no_base_url;
 use audit::Audit;
+pub(crate) use browsers::Kept;
 pub(crate) use folders::{Folders, PRIVATE, results_folder};
 pub(crate) use github::Github;
 use held::holder::Holder;
@@ -147,7 +153,7 @@ async fn find_stack(
         (Purpose::Run, None) => {
             return Err(held::not_prepared(Diagnostic::new("the stack is not up")));
         }
-        (Purpose::Run | Purpose::Seed, Some(link)) => {
+        (Purpose::Run | Purpose::Seed | Purpose::Inspect, Some(link)) => {
             link.serves(project, plan).map_err(held::not_prepared)?;
             journal.share_secrets(folders)?;
             return Ok(Some(link));
@@ -206,6 +212,14 @@ async fn perform(stage: &Stage<'_>) -> Verdict {
         Some(Err(problem)) => return stage.abandon(problem),
         None => return Verdict::NothingRan,
     };
+    if let Some(visit) = &stage.plan.visit
+        && let Some(Err(problem)) = stage
+            .cancel
+            .run_until_cancelled(inspect::print(stage, visit))
+            .await
+    {
+        return stage.abandon(problem);
+    }
     if stage.plan.purpose.runs_scenarios() {
         verdict = schedule::run_all(stage).await;
         seeds::verify_again(stage).await;
@@ -254,14 +268,15 @@ async fn hold(
 pub(crate) fn block_on<T>(
     work: impl Future<Output = Result<T, Diagnostic>>,
 ) -> Result<T, Diagnostic> {
-    let runtime = tokio::runtime::Builder::new_multi_thread()
-        .worker_threads(2)
-        .enable_all()
-        .build();
-    let runtime =
-        runtime.map_err(|error| Diagnostic::new(format!("cannot start threads: {error}")))?;
-    let result = runtime.block_on(work);
-    // A name lookup that hangs must not keep the process alive.
-    runtime.shutdown_background();
-    result
+    // It is never shut down: a browser may outlive one run, and a name lookup that hangs must not delay the exit.
+    static RUNTIME: LazyLock<io::Result<Runtime>> = LazyLock::new(|| {
+        Builder::new_multi_thread()
+            .worker_threads(2)
+            .enable_all()
+            .build()
+    });
+    let runtime = RUNTIME
+        .as_ref()
+        .map_err(|error| Diagnostic::new(format!("cannot start threads: {error}")))?;
+    runtime.block_on(work)
 }

@@ -95,7 +95,10 @@ pub(super) fn announcement(stage: &Stage) -> String {
         .into_iter()
         .filter(|(name, _)| stage.plan.nodes.contains(name));
     let lines = urls.map(|(name, url)| format!("{name}: {url}\n"));
-    lines
-        .chain(["The stack is up. `greenroom run` tests it, and `greenroom down` stops it.".into()])
-        .collect()
+    let advice = if held::starter::is_tied() {
+        ""
+    } else {
+        " `greenroom run` tests it, and `greenroom down` stops it."
+    };
+    lines.chain([format!("The stack is up.{advice}")]).collect()
 }

@@ -10,7 +10,7 @@ use super::world::World;
 use crate::plan::Routine;
 
 /// A development server may compile the whole app at the first request.
-const PATIENCE: Duration = Duration::from_secs(120);
+pub(super) const PATIENCE: Duration = Duration::from_secs(120);
 
 pub(super) async fn open_pages(stage: &Stage<'_>) -> Result<(), Diagnostic> {
     let pages = &stage.project.config.warm_up;

@@ -118,6 +118,23 @@ impl Step {
         }
     }
 
+    /// Whether it, or a step that defines it, is defined in this file. Any file that is no feature may be part of code.
+    pub(crate) fn rests_on(&self, path: &str, definitions: &Definitions) -> bool {
+        match (&self.meaning, self.called()) {
+            (Meaning::Afterwards(later), _) => later.rests_on(path, definitions),
+            (_, Some(index)) => {
+                let definition = &definitions.all()[index];
+                definition.place.path == path
+                    || definition
+                        .steps
+                        .iter()
+                        .flatten()
+                        .any(|step| step.rests_on(path, definitions))
+            }
+            (_, None) => self.is_code() && !path.ends_with(".feature"),
+        }
+    }
+
     fn is_code(&self) -> bool {
         matches!(&self.meaning, Meaning::Defined(call) if matches!(call.callee, Callee::Code(_)))
     }

@@ -43,7 +43,8 @@ pub(crate) enum Operation {
 /// Something done in the current actor's browser. Its URLs may be relative to the base URL.
 #[derive(Debug)]
 pub(crate) enum InBrowser {
-    Open(String),
+    /// With the status that the page must have, after any redirects.
+    Open(String, Option<u16>),
     Reload,
     GoBack,
     GoForward,
@@ -180,7 +181,7 @@ impl InBrowser {
 
     pub(crate) fn url(&self) -> Option<&str> {
         match self {
-            Self::Open(url) | Self::ExpectTab(url) | Self::ExpectUrl { url, .. } => Some(url),
+            Self::Open(url, _) | Self::ExpectTab(url) | Self::ExpectUrl { url, .. } => Some(url),
             _ => None,
         }
     }

@@ -8,7 +8,7 @@ use greenroom_core::Diagnostic;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{UnixListener, UnixStream};
 
-use super::{Held, News, SOCKET, at_socket};
+use super::{Held, News, SOCKET, at_socket, starter};
 use crate::run::folders::cannot_write;
 use crate::run::{Signals, Stage};
 
@@ -50,6 +50,7 @@ impl Holder {
                     return;
                 },
                 _ = signals.next() => return,
+                () = starter::gone(), if starter::is_tied() => return,
             }
         }
     }

@@ -1,5 +1,7 @@
 //! Steps in the current actor's browser.
 
+use std::time::SystemTime;
+
 use greenroom_browser::{Action, Check, Cookie, Exchange, RequestKind};
 use greenroom_core::{Diagnostic, duration};
 use serde_json::Value;
@@ -19,13 +21,41 @@ impl World<'_> {
         Ok(self.context().open(&self.url(url)?, patience).await?)
     }
 
+    async fn open_expecting(&mut self, url: &str, expected: u16) -> Result<(), Fault> {
+        let began = SystemTime::now();
+        self.open(url, self.to_act()).await?;
+        // The documents of its frames come later.
+        let loads = self
+            .context()
+            .exchanges()
+            .await
+            .into_iter()
+            .filter(|it| it.started >= began && it.request.kind == RequestKind::Document);
+        let error = match loads
+            .filter_map(Reply::of_page)
+            .find(|reply| !(300..400).contains(&reply.status()) || reply.status() == 304)
+        {
+            Some(reply)
+                if reply.status() == expected || (reply.status(), expected) == (304, 200) =>
+            {
+                return Ok(());
+            }
+            Some(reply) => Diagnostic::new(format!("{}, not {expected}", reply.headline())),
+            None => Diagnostic::new(format!(
+                "opening {url} loaded no page, so there is no status"
+            )),
+        };
+        Err(error.into())
+    }
+
     pub(super) async fn in_browser(&mut self, operation: InBrowser) -> Result<(), Fault> {
         let (to_act, to_expect) = (self.to_act(), self.to_expect());
         self.browser_operations += 1;
         self.open_context().await?;
         let context = self.context();
         let done = match operation {
-            InBrowser::Open(url) => return self.open(&url, to_act).await,
+            InBrowser::Open(url, None) => return self.open(&url, to_act).await,
+            InBrowser::Open(url, Some(status)) => return self.open_expecting(&url, status).await,
             InBrowser::Reload => context.reload(to_act).await,
             InBrowser::GoBack => context.go_back(to_act).await,
             InBrowser::GoForward => context.go_forward(to_act).await,

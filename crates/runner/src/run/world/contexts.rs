@@ -85,7 +85,7 @@ impl World<'_> {
     }
 
     /// The current actor's, once [`Self::open_context`] has seen to it.
-    pub(super) fn context(&self) -> &Context {
+    pub(in crate::run) fn context(&self) -> &Context {
         &self.contexts[&self.cast.browser]
     }
 

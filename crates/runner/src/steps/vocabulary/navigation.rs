@@ -2,14 +2,15 @@
 
 use greenroom_browser::Tab;
 
+use super::api::status;
 use super::{Phrase, phrase};
 use crate::steps::{InBrowser, Operation};
 
 pub(super) const PHRASES: &[Phrase] = &[
     phrase(
-        "I open \"/path\"",
-        "Opens a path of the base URL, or a whole URL.",
-        |step| Ok(InBrowser::Open(step.url()?).into()),
+        "I open \"/path\" [expecting N]",
+        "Opens a path of the base URL, or a whole URL. With `expecting`, the page must have that status after any redirects.",
+        |step| Ok(InBrowser::Open(step.url()?, step.after("expecting", status)?).into()),
     ),
     phrase("I reload the page", "Loads the page again.", |_| {
         Ok(InBrowser::Reload.into())

@@ -9,6 +9,14 @@ Feature: Going places
     When I go forward
     Then the title should be "Shop"
 
+  Scenario: A page has the status that is expected
+    When I open "/shop.html" expecting 200
+    And I open "/nowhere.html" expecting 404
+
+  Scenario: A page has another status
+    When I open "/nowhere.html" expecting 200
+    # fails: GET /nowhere.html answered 404, not 200
+
   Scenario: There is nowhere to go forward to
     When I go forward
     # fails: there is no page to go forward to
@@ -24,9 +32,9 @@ Feature: Going places
     Then I should not see "Scribble"
 
   Scenario: A reload gets no answer in time
-    When I open "/home.html?delay=1000"
-    And I reload the page within 200ms
-    # fails: …/home.html?delay=1000 has not answered after 200ms
+    When I open "/home.html?delay=3000"
+    And I reload the page within 1s
+    # fails: …/home.html?delay=3000 has not answered after 1s
 
   Scenario: Tabs are switched and closed
     When I click the "Shop in a tab" link
@@ -59,9 +67,9 @@ Feature: Going places
     # note: tabs opened at "…/shop.html"
 
   Scenario: An endless loop costs only its scenario
-    When I click the "Spin" button
+    When I click the "Spin" button within 3s
     Then I should not see "Spun" within 200ms
-    # fails: the page is not responding after 200ms
+    # fails later: the page is not responding after …
     # note: endless loop
 
   Scenario: The URL is checked and remembered

@@ -105,7 +105,7 @@ impl<'a> World<'a> {
             return Ok(false);
         };
         let (deed, margin) = match operation {
-            Operation::Browser(InBrowser::Open(_))
+            Operation::Browser(InBrowser::Open(..))
                 if trial.arrived.insert(self.cast.browser.clone()) =>
             {
                 (Deed::Arrives, None)
@@ -219,7 +219,7 @@ impl<'a> World<'a> {
 fn asks_anew(operation: &Operation) -> bool {
     matches!(
         operation,
-        Operation::Browser(InBrowser::Open(_) | InBrowser::Reload)
+        Operation::Browser(InBrowser::Open(..) | InBrowser::Reload)
             | Operation::Send(_)
             | Operation::Poll(..)
             | Operation::Run(_)

@@ -11,16 +11,16 @@ use crate::{Run, wording};
 
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Phase<'a> {
-    name: String,
+pub(crate) struct Phase<'a> {
+    pub name: String,
     note: Option<&'a str>,
     is_blocked: bool,
     /// When it began and how long it took, for each time: an actor may sign in before every scenario.
-    spans: Vec<(u128, u128)>,
+    pub spans: Vec<(u128, u128)>,
 }
 
 /// In the order in which they began.
-pub(super) fn of(run: &Run) -> Vec<Phase<'_>> {
+pub(crate) fn of(run: &Run) -> Vec<Phase<'_>> {
     let span = |finished: SystemTime, elapsed: Duration| {
         let began = between(run.started, finished).saturating_sub(elapsed);
         (began.as_millis(), elapsed.as_millis())
