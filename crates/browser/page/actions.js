@@ -225,6 +225,8 @@ export function paste(text) {
   const clipboardData = new DataTransfer();
   clipboardData.setData('text/plain', text);
   const event = new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true });
+  // Firefox drops the data of an event that a script makes.
+  Object.defineProperty(event, 'clipboardData', { value: clipboardData });
   return focusedElement()?.dispatchEvent(event) === false;
 }
 

@@ -45,7 +45,6 @@ pub enum Ability {
     Clipboard,
     Code,
     ColorScheme,
-    Compose,
     Downloads,
     Locale,
     Microphone,
@@ -105,7 +104,6 @@ impl Link {
                 "a step in code attaches Playwright over CDP, and this browser is driven by WebDriver"
             }
             (Self::WebDriver, ColorScheme) => "WebDriver cannot set the colour scheme",
-            (Self::WebDriver, Compose) => "WebDriver has no input method",
             (Self::WebDriver, Locale) => "WebDriver cannot set the locale",
             (Self::WebDriver, Microphone) => "WebDriver cannot play a file as the microphone",
             (Self::WebDriver, TimeZone) => "WebDriver cannot set the time zone",

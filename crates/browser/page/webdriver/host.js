@@ -5,8 +5,9 @@ import { followComplaints } from './complaints.js';
 import { followDrags } from './drag.js';
 import { followEffects } from './effects.js';
 import { followFocus, lastFocused, refusesFocus, restoreFocus } from './focus.js';
+import { followRightClicks } from './menus.js';
 import { followDocument, isLeaving, takeTidings, wellFormed } from './tidings.js';
-import { insertOnShift, listenForShift } from './typing.js';
+import { listenForShift, typeOnShift } from './typing.js';
 import { DOCUMENT_ID, ownUrl, realNow, world } from './world.js';
 
 /** A session takes one command at a time, so an answer that takes longer is fetched by another. */
@@ -72,10 +73,10 @@ function setOffline(offline) {
 }
 
 world.host = {
-  insertOnShift,
   listenForShift,
   refusesFocus,
   setOffline,
+  typeOnShift,
   /** @param {Element} frame */
   placeOf: (frame) => frameElements().indexOf(frame),
 };
@@ -83,6 +84,7 @@ followDocument();
 followComplaints();
 followEffects();
 followDrags();
+followRightClicks();
 followFocus(realNow);
 for (const type of ['popstate', 'hashchange']) addEventListener(type, () => moves++);
 // What a service worker answers never passes the proxy, so no guard would see it.

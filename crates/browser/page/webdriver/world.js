@@ -14,7 +14,7 @@ export const world = Object.assign(Object.create(null), {
   ...bound(window, FUNCTIONS),
   performance: bound(performance, ['now', 'getEntriesByType', 'addEventListener', 'removeEventListener', 'dispatchEvent']),
 });
-world.globalThis = world;
+Object.assign(world, { globalThis: world });
 
 /** Some browsers say no such thing of a sandboxed frame, though their parser knows. */
 function lacksScripts() {

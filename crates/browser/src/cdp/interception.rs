@@ -11,7 +11,7 @@ use super::events::Follower;
 use super::network::WireRequest;
 use super::tabs::BLANK_PATH;
 use crate::traffic::{Hop, Log, Progress};
-use crate::{Intercept, Request, RequestKind, Response};
+use crate::{Intercept, Request, RequestKind, Response, Setting};
 
 /// A request that a page makes as it unloads is never told of, so its preflight cannot wait for that.
 const TELLING_LIMIT: Duration = Duration::from_secs(2);
@@ -93,6 +93,15 @@ impl Follower {
     }
 
     fn verdict(&self, request: &Request) -> Intercept {
+        // A request is held before the network can refuse it.
+        if self
+            .state
+            .borrow()
+            .settings
+            .contains(&Setting::Offline(true))
+        {
+            return Intercept::Pass;
+        }
         (self.intercept.as_ref()).map_or(Intercept::Pass, |ask| ask(request))
     }
 }

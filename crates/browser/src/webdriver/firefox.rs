@@ -7,7 +7,9 @@ use greenroom_core::Diagnostic;
 use greenroom_core::modules::join;
 use serde_json::{Value, json};
 use tempfile::TempDir;
+use tokio::time::sleep;
 
+use super::evaluate::BETWEEN_DOCUMENTS;
 use super::marionette::Marionette;
 use super::process::{Process, home};
 use super::session::{self, CLOSE_WINDOW, EXECUTE, Error, NEW_WINDOW, RELEASE, Session, TO_WINDOW};
@@ -50,7 +52,10 @@ impl Firefox {
         let socket = process.until(listening).await?;
         // Until a context names its proxy, all traffic goes to a port that Firefox refuses to dial.
         let begun = socket
-            .send("WebDriver:NewSession", session::capabilities("127.0.0.1:1"))
+            .send(
+                "WebDriver:NewSession",
+                session::capabilities(launch.engine, "127.0.0.1:1"),
+            )
             .await;
         let version =
             session::version(&begun.map_err(|error| process.failure(&error.to_string()))?);
@@ -70,8 +75,16 @@ impl Firefox {
         self.privileged("prepare", json!([proxy.port()])).await
     }
 
-    /// Cookies, storage, caches, permissions and all.
+    /// Cookies, storage, caches, permissions and all. It waits for the page that is loading, which it would cut off; by
+    /// then the last context's pages have long finished unloading too.
     pub(super) async fn forget_everything(&self) -> Result<(), Error> {
+        let loaded = json!({ "script": "return location.protocol === 'http:' && document.readyState === 'complete'", "args": [] });
+        while !matches!(
+            self.session().send(EXECUTE, loaded.clone()).await,
+            Ok(Value::Bool(true)) | Err(Error::Unreachable(_))
+        ) {
+            sleep(BETWEEN_DOCUMENTS).await;
+        }
         self.privileged("forgetEverything", json!([])).await
     }
 

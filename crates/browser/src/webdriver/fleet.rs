@@ -117,7 +117,7 @@ impl Fleet {
         let watcher = Watcher::new(&self.launch)?;
         let proxy = Proxy::start(address, watcher.clone(), self.client.clone()).await?;
         let known_as = format!("{host}:{}", proxy.address.port());
-        let capabilities = session::capabilities(&known_as);
+        let capabilities = session::capabilities(self.launch.engine, &known_as);
         let ((session, version), local, name) = match &self.grid {
             Some(grid) => (
                 grid.begin(&self.launch, capabilities).await?,
@@ -215,7 +215,6 @@ impl Seat {
             .await?;
         self.watcher.until(|state| state.browser.map(drop)).await;
         match &self.local {
-            // Only now, when the last context's pages have long finished unloading.
             Some(Local::Firefox(firefox)) => firefox.forget_everything().await,
             _ => Ok(()),
         }

@@ -90,6 +90,7 @@ impl Grid {
                 &format!("none was free within {}", show(self.remote.wait)),
             )
             .notes(said.map(|error| format!("it last said: {error}")))
+            .note("a scenario needs a browser for each of its actors, all at once")
             .note("`wait` under [browser] in greenroom.toml gives it longer")),
         }
     }

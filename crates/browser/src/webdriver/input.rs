@@ -10,13 +10,13 @@ use tokio::time::{Instant, sleep_until};
 use super::Driver;
 use super::driver::top_of;
 use super::session::{ACT, ELEMENT, EXECUTE, Session};
+use crate::Failure;
 use crate::chord::Key;
 use crate::driver::{Frame, Input};
 use crate::script::Point;
-use crate::{Ability, Failure, Link};
 
-/// How near two presses must be, in pixels and in time, for a system to count them together. With some to spare.
-const DOUBLE_CLICK: (f64, Duration) = (8.0, Duration::from_millis(600));
+/// How near two presses must be, in pixels and in time, for a system to count them together.
+const DOUBLE_CLICK: (f64, Duration) = (8.0, Duration::from_millis(500));
 
 const LEFT: u8 = 0;
 const RIGHT: u8 = 2;
@@ -52,7 +52,14 @@ impl Driver {
             |which| button("pointerDown", which),
             |which| button("pointerUp", which),
         );
-        if let Input::Click(point) | Input::DoubleClick(point) | Input::Hold(point) = input {
+        let pressed = match input {
+            Input::Click(point)
+            | Input::DoubleClick(point)
+            | Input::RightClick(point)
+            | Input::Hold(point) => Some(point),
+            _ => None,
+        };
+        if let Some(point) = pressed {
             self.keep_apart_from_the_last(point).await;
         }
         let actions = match input {
@@ -72,24 +79,26 @@ impl Driver {
                     .press(&self.last_frame().await, keys.collect::<Result<_, _>>()?)
                     .await;
             }
-            Input::Insert(text) => return self.insert(text).await,
-            Input::Compose(_) | Input::Commit(_) => {
-                return Err(Link::WebDriver.refusal(Ability::Compose));
-            }
+            Input::Insert(text) => return self.write("insert", text).await,
+            Input::Compose(text) => return self.write("compose", text).await,
+            Input::Commit(text) => return self.write("commit", text).await,
         };
         let mouse = json!({ "type": "pointer", "id": "mouse", "parameters": { "pointerType": "mouse" }, "actions": actions });
-        self.act(&top_of(self.current_tab()), mouse).await
+        self.act(&top_of(self.current_tab()), mouse).await?;
+        if let Some(point) = pressed {
+            *self.pressed.lock().await = Some((point, Instant::now()));
+        }
+        Ok(())
     }
 
     /// Two steps that click one place in quick succession would make a double click, except in Firefox.
     async fn keep_apart_from_the_last(&self, point: Point) {
-        let mut last = self.pressed.lock().await;
+        let last = *self.pressed.lock().await;
         if let Some((place, at)) = last.filter(|_| matches!(self.session, Session::Http { .. }))
             && (place.x - point.x).abs().max((place.y - point.y).abs()) < DOUBLE_CLICK.0
         {
             sleep_until(at + DOUBLE_CLICK.1).await;
         }
-        *last = Some((point, Instant::now()));
     }
 
     /// See `page/webdriver/focus.js`.
@@ -103,16 +112,24 @@ impl Driver {
     }
 
     /// See `page/webdriver/typing.js`.
-    async fn insert(&self, text: &str) -> Result<(), Failure> {
-        let frame = self.last_frame().await;
-        match self
-            .run::<IgnoredAny>(&frame, &format!("host.insertOnShift({})", json!(text)))
-            .await?
-        {
-            Some(_) => self.press(&frame, vec![SHIFT.into()]).await,
-            None => Err(Failure::new(
-                "the page went away before the text was put in",
-            )),
+    async fn write(&self, how: &str, text: &str) -> Result<(), Failure> {
+        let written = self
+            .type_on_shift(&self.last_frame().await, how, text)
+            .await?;
+        written.ok_or_else(|| Failure::new("the page went away before the text was put in"))
+    }
+
+    /// `None` if the frame has no document.
+    async fn type_on_shift(
+        &self,
+        frame: &Frame,
+        how: &str,
+        text: &str,
+    ) -> Result<Option<()>, Failure> {
+        let call = format!("host.typeOnShift(...{})", json!([how, text]));
+        match self.run::<IgnoredAny>(frame, &call).await? {
+            Some(_) => self.press(frame, vec![SHIFT.into()]).await.map(Some),
+            None => Ok(None),
         }
     }
 
@@ -131,9 +148,7 @@ impl Driver {
         Box::pin(self.allow_focus(&outer)).await?;
         let focus = json!({ "script": "arguments[0].focus({ preventScroll: true })", "args": [{ ELEMENT: element }] });
         let _ = self.command(&outer, EXECUTE, focus).await?;
-        self.run::<IgnoredAny>(frame, "host.insertOnShift('')")
-            .await?;
-        self.press(frame, vec![SHIFT.into()]).await
+        self.type_on_shift(frame, "insert", "").await.map(drop)
     }
 
     async fn press(&self, frame: &Frame, keys: Vec<String>) -> Result<(), Failure> {

@@ -81,6 +81,13 @@ impl Driver {
                 || matches!(to, Navigation::To(url) if url.fragment().is_some() && now.2 == url.as_str());
             let is_blank = now.2 == "about:blank" || now.2.contains(OWN_PATHS);
             if now.0 != before.0 || (stays && now != before) || self.state().tabs[tab].closed {
+                if let (Navigation::To(url), "about:blank") = (to, now.2.as_str())
+                    && url.scheme().starts_with("http")
+                {
+                    return Err(Failure::new(format!(
+                        "cannot open {url}: the browser would not go there"
+                    )));
+                }
                 return way.filter(|_| is_blank).map_or(Ok(true), no_page);
             }
             let (count, is_download) = self.state().turned_away;

@@ -19,6 +19,7 @@ static HOST: LazyLock<String> = LazyLock::new(|| {
         include_str!("../../page/webdriver/effects.js"),
         include_str!("../../page/webdriver/drag.js"),
         include_str!("../../page/webdriver/focus.js"),
+        include_str!("../../page/webdriver/menus.js"),
         include_str!("../../page/webdriver/typing.js"),
         include_str!("../../page/webdriver/host.js"),
     ])

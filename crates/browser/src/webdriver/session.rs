@@ -4,7 +4,7 @@ use reqwest::{Client, Method};
 use serde_json::{Value, json};
 
 use super::marionette::Marionette;
-use crate::engine::cause;
+use crate::engine::{Engine, cause};
 
 /// The method and the path of the standard, and Marionette's name.
 #[derive(Clone, Copy)]
@@ -90,15 +90,26 @@ impl Session {
 }
 
 /// What every session is asked for. Greenroom does its own waiting, and answers dialogs in the page.
-pub(super) fn capabilities(proxy: &str) -> Value {
-    json!({
+pub(super) fn capabilities(engine: Engine, proxy: &str) -> Value {
+    let mut wanted = json!({
         "pageLoadStrategy": "none",
         "unhandledPromptBehavior": "dismiss and notify",
         "timeouts": { "script": 86_400_000 },
         // The proxy has a certificate of its own, and itself checks those of servers.
         "acceptInsecureCerts": true,
-        "proxy": { "proxyType": "manual", "httpProxy": proxy, "sslProxy": proxy },
-    })
+    });
+    match engine {
+        // WebKitGTK would take an `sslProxy` for one that is itself reached over TLS.
+        Engine::WebKit => {
+            wanted["webkitgtk:browserOptions"] =
+                json!({ "args": ["--automation", format!("--proxy=http://{proxy}")] })
+        }
+        _ => {
+            wanted["proxy"] =
+                json!({ "proxyType": "manual", "httpProxy": proxy, "sslProxy": proxy })
+        }
+    }
+    wanted
 }
 
 pub(super) fn version(begun: &Value) -> String {

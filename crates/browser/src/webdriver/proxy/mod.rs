@@ -156,6 +156,10 @@ impl Server {
             self.spawn(self.clone().tunnel(target, request));
             return empty(StatusCode::OK);
         }
+        // WebKit asks for a WebSocket by its own scheme, and not through a tunnel.
+        let target = target
+            .strip_prefix("ws")
+            .map_or(target.clone(), |rest| format!("http{rest}"));
         let origin = self.tunnel.as_deref().filter(|_| target.starts_with('/'));
         match Url::parse(&format!("{}{target}", origin.unwrap_or_default())) {
             Ok(url) if url.path().starts_with(OWN_PATHS) => self.answer_own(&url, request).await,

@@ -74,3 +74,29 @@ impl Purpose {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_request_that_does_not_say_what_it_is_for_is_told_by_what_it_accepts() {
+        let cases = [
+            ("/", "text/html,*/*", true, Purpose::Load(LoadKind::Page)),
+            ("/fragment", "text/html", false, Purpose::Api),
+            ("/app.js", "*/*", false, Purpose::Load(LoadKind::Code)),
+            ("/api/users/a.js", "application/json", false, Purpose::Api),
+            ("/logo", "image/avif,*/*", false, Purpose::Other),
+            ("/api/users", "*/*", false, Purpose::Api),
+        ];
+        for (path, accept, navigates, purpose) in cases {
+            let mut headers = HeaderMap::new();
+            headers.insert("accept", accept.parse().unwrap());
+            if navigates {
+                headers.insert("upgrade-insecure-requests", 1.into());
+            }
+            let url = Url::parse(&format!("http://staging.test{path}")).unwrap();
+            assert!(Purpose::of(&url, &headers) == purpose, "{path}");
+        }
+    }
+}

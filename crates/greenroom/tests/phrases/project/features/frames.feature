@@ -24,7 +24,7 @@ Feature: Frames
 
   Scenario: A text is not absent from its lazy frame
     Then I should not see "Draft" in the "Preview" frame within 2s
-    # fails: the "Preview" frame still contains "Draft" after 2s
+    # fails: the "Preview" frame still contains "Draft" after 2s…
 
   Scenario: A text is not absent from what is around its frame
     Then I should not see "Dear customer" in the "Inbox" region within 1s

@@ -8,6 +8,7 @@ Feature: Surroundings
     Given the viewport is 0 by 844
     # fails: a window cannot be 0 by 844: each side is from 1 to 10000
 
+  @cdp
   Scenario: The colour scheme, the locale and the time zone are set
     Given the colour scheme is dark
     And the locale is "de-DE"
@@ -15,16 +16,19 @@ Feature: Surroundings
     When I open "/device.html"
     Then I should see "Scheme dark Language de-DE 1.234,5 Zone Asia/Shanghai"
 
+  @cdp
   Scenario: A light page is not dark
     Given the color scheme is light
     # fails later: the text "Scheme dark" is not seen after 200ms
     When I open "/device.html"
     Then I should see "Scheme dark" within 200ms
 
+  @cdp
   Scenario: There is no such locale
     Given the locale is "German"
     # fails: `German` is not a locale such as en-GB or zh-CN
 
+  @cdp
   Scenario: There is no such time zone
     Given the time zone is "Mars/Olympus"
     # fails: `Mars/Olympus` is not a time zone such as Europe/Paris or UTC
@@ -47,6 +51,7 @@ Feature: Surroundings
     # fails later: the text "Session over" is not seen after 200ms
     Then I should see "Session over" within 200ms
 
+  @cdp
   Scenario: The clipboard is pasted and read
     Given I open "/device.html"
     When I copy "你好" to the clipboard
@@ -56,12 +61,14 @@ Feature: Surroundings
     When I click the "Copy" button
     Then the clipboard should hold "invite-42"
 
+  @cdp
   Scenario: The clipboard holds something else
     Given I open "/device.html"
     When I copy "old" to the clipboard
     # fails later: the text on the clipboard is still "old" after 1s
     Then the clipboard should not hold "old" within 1s
 
+  @cdp
   Scenario: The clipboard holds more
     Given I open "/device.html"
     When I click the "Copy" button
