@@ -6,11 +6,15 @@ use std::time::Duration;
 
 use greenroom_core::Diagnostic;
 use greenroom_core::redact::Secrets;
+use tokio::time::timeout;
 
 use crate::driver::Driver;
 use crate::video::Video;
 use crate::webdriver::{Fleet, Seat};
 use crate::{Context, ContextOptions, Engine, Failure, Link, Remote, cdp, discover, webdriver};
+
+/// A page that takes longer to wipe is not worth keeping.
+const WIPE_LIMIT: Duration = Duration::from_secs(2);
 
 #[derive(Clone)]
 pub struct Launch {
@@ -65,7 +69,8 @@ pub struct Browser {
 /// Where contexts come from.
 #[derive(Clone)]
 enum Source {
-    Cdp(Arc<cdp::Chromium>),
+    /// With the contexts that have been wiped for reuse.
+    Cdp(Arc<cdp::Chromium>, Arc<Mutex<Vec<cdp::Driver>>>),
     /// With the seats that have been reserved.
     WebDriver(Arc<Fleet>, Arc<Mutex<Vec<Seat>>>),
 }
@@ -81,12 +86,16 @@ impl Browser {
             (Link::WebDriver, _) => {
                 Source::WebDriver(Arc::new(Fleet::new(launch).await?), Arc::default())
             }
-            (_, Some(remote)) => {
-                Source::Cdp(Arc::new(cdp::Chromium::connect(remote, &launch).await?))
-            }
+            (_, Some(remote)) => Source::Cdp(
+                Arc::new(cdp::Chromium::connect(remote, &launch).await?),
+                Arc::default(),
+            ),
             (_, None) => {
                 let executable = discover::chromium(launch.executable.as_deref(), launch.headed)?;
-                Source::Cdp(Arc::new(cdp::Chromium::launch(&executable, &launch).await?))
+                Source::Cdp(
+                    Arc::new(cdp::Chromium::launch(&executable, &launch).await?),
+                    Arc::default(),
+                )
             }
         };
         Ok(Self {
@@ -110,11 +119,28 @@ impl Browser {
     pub async fn new_context(&self, options: ContextOptions<'_>) -> Result<Context, Failure> {
         let secrets = self.secrets.clone();
         match &self.source {
-            Source::Cdp(chromium) => {
+            Source::Cdp(chromium, spares) => {
                 let video = options.video.then(Video::default);
-                let driver = cdp::Driver::new(chromium, secrets.clone(), &options, video.clone());
-                let driver = async { Ok(Driver::Cdp(Box::new(driver.await?))) };
-                let context = Context::new(driver, &options, video, secrets, self.slow_mo).await;
+                let spare = video
+                    .is_none()
+                    .then(|| spares.lock().unwrap_or_else(PoisonError::into_inner).pop());
+                let driver = async {
+                    Ok(Driver::Cdp(Box::new(match spare.flatten() {
+                        Some(spare) => spare.renew(&options).await?,
+                        None => {
+                            cdp::Driver::new(chromium, secrets.clone(), &options, video.clone())
+                                .await?
+                        }
+                    })))
+                };
+                let context = Context::new(
+                    driver,
+                    &options,
+                    video.clone(),
+                    secrets.clone(),
+                    self.slow_mo,
+                )
+                .await;
                 context.map_err(|failure| Failure {
                     browser_died: chromium.is_local(),
                     ..failure
@@ -133,10 +159,26 @@ impl Browser {
         }
     }
 
+    /// Keeps the context's renderer for a later one, if it can be made as good as new. Otherwise closes it.
+    pub async fn recycle(&self, context: Context) {
+        let (Source::Cdp(_, spares), Some(driver)) = (&self.source, context.driver.cdp()) else {
+            return context.close().await;
+        };
+        if !matches!(timeout(WIPE_LIMIT, driver.wipe()).await, Ok(Ok(true))) {
+            return context.close().await;
+        }
+        if let Driver::Cdp(driver) = context.driver {
+            spares
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .push(*driver);
+        }
+    }
+
     /// Such as `HeadlessChrome/140.0.7339.80`. Under WebDriver it is empty until a context has been reserved.
     pub fn version(&self) -> &str {
         match &self.source {
-            Source::Cdp(chromium) => chromium.version(),
+            Source::Cdp(chromium, _) => chromium.version(),
             Source::WebDriver(fleet, _) => fleet.version.get().map_or("", String::as_str),
         }
     }
@@ -144,7 +186,7 @@ impl Browser {
     /// The `ws://` URL for another DevTools client, if it was launched with a [`Launch::debugging_port`].
     pub fn debugging_url(&self) -> Option<&str> {
         match &self.source {
-            Source::Cdp(chromium) => chromium.debugging_url.as_deref(),
+            Source::Cdp(chromium, _) => chromium.debugging_url.as_deref(),
             Source::WebDriver(..) => None,
         }
     }
@@ -152,7 +194,7 @@ impl Browser {
     /// Whether it can still make contexts.
     pub fn is_alive(&self) -> bool {
         match &self.source {
-            Source::Cdp(chromium) => chromium.is_alive(),
+            Source::Cdp(chromium, _) => chromium.is_alive(),
             Source::WebDriver(..) => true,
         }
     }
@@ -160,7 +202,7 @@ impl Browser {
     /// Ends the browser's processes and removes its profile.
     pub async fn close(&self) {
         match &self.source {
-            Source::Cdp(chromium) => chromium.close().await,
+            Source::Cdp(chromium, _) => chromium.close().await,
             Source::WebDriver(fleet, _) => fleet.close().await,
         }
     }

@@ -52,7 +52,7 @@ pub(super) struct Target {
     #[serde(rename = "type")]
     pub kind: String,
     #[serde(default)]
-    browser_context_id: String,
+    pub browser_context_id: String,
 }
 
 #[derive(Clone)]
@@ -149,6 +149,18 @@ impl Connection {
 
     pub(super) fn listen(&self, context: &str, listener: Arc<dyn Listener>) {
         self.routes().by_context.insert(context.into(), listener);
+    }
+
+    /// From now on, the events of a context and of its one session go to another.
+    pub(super) fn hand_over(
+        &self,
+        context: &str,
+        session: &str,
+        listener: impl Listener + 'static,
+    ) {
+        let listener = Arc::new(listener);
+        self.listen(context, listener.clone());
+        self.routes().by_session.insert(session.into(), listener);
     }
 
     pub(super) fn forget(&self, context: &str) {

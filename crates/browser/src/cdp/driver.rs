@@ -62,19 +62,8 @@ impl Driver {
             )
             .await?;
         let context = text(&created["browserContextId"]);
-        let follower = Follower {
-            connection: connection.clone(),
-            open_requests: options.open_requests.clone(),
-            bodies: options.bodies.clone(),
-            intercept: options.intercept.clone(),
-            downloads: chromium.profile.join(format!("downloads-{context}")),
-            secrets,
-            video,
-            state: watch::Sender::default(),
-            traffic: watch::Sender::default(),
-            effects: watch::Sender::default(),
-            complaints: Arc::default(),
-        };
+        let downloads = chromium.profile.join(format!("downloads-{context}"));
+        let follower = Follower::new(&connection, downloads, secrets, options, video);
         connection.listen(&context, Arc::new(follower.clone()));
         let downloads = json!({
             "behavior": "allowAndName",
@@ -324,6 +313,13 @@ impl Driver {
         let _ = self.dispose().await;
     }
 
+    /// Seldom there. What is left goes with the profile.
+    pub(super) fn remove_downloads(&self) {
+        if self.is_local {
+            let _ = std::fs::remove_dir_all(&self.follower.downloads);
+        }
+    }
+
     fn dispose(&self) -> impl Future<Output = Result<IgnoredAny, Error>> + use<> {
         self.connection.forget(&self.context);
         let context = json!({ "browserContextId": self.context });
@@ -335,10 +331,7 @@ impl Driver {
 impl Drop for Driver {
     fn drop(&mut self) {
         drop(self.dispose());
-        // Seldom there. What is left goes with the profile.
-        if self.is_local {
-            let _ = std::fs::remove_dir_all(&self.follower.downloads);
-        }
+        self.remove_downloads();
     }
 }
 

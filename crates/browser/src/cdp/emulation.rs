@@ -56,6 +56,9 @@ impl Driver {
     }
 
     pub(crate) async fn allow_clipboard(&self) -> Result<(), Failure> {
+        self.follower
+            .state
+            .send_modify(|state| state.has_permissions = true);
         let permission = self.permission("clipboard-read");
         self.command(ROOT, "Browser.setPermission", permission)
             .await

@@ -20,7 +20,7 @@ use crate::console::Complaints;
 use crate::effects::Effects;
 use crate::traffic::Log;
 use crate::video::Video;
-use crate::{Interceptor, RequestFilter};
+use crate::{ContextOptions, Interceptor, RequestFilter};
 
 /// Clones share all that they know.
 #[derive(Clone)]
@@ -150,6 +150,28 @@ impl Listener for Follower {
 }
 
 impl Follower {
+    pub(super) fn new(
+        connection: &Connection,
+        downloads: PathBuf,
+        secrets: Secrets,
+        options: &ContextOptions,
+        video: Option<Video>,
+    ) -> Self {
+        Self {
+            connection: connection.clone(),
+            open_requests: options.open_requests.clone(),
+            bodies: options.bodies.clone(),
+            intercept: options.intercept.clone(),
+            downloads,
+            secrets,
+            video,
+            state: watch::Sender::default(),
+            traffic: watch::Sender::default(),
+            effects: watch::Sender::default(),
+            complaints: Arc::default(),
+        }
+    }
+
     pub(super) fn complaints(&self) -> MutexGuard<'_, Complaints> {
         self.complaints
             .lock()

@@ -14,6 +14,7 @@ mod interception;
 mod navigation;
 mod network;
 mod process;
+mod reuse;
 mod service;
 mod setup;
 mod state;

@@ -100,6 +100,20 @@ impl Driver {
         Ok(())
     }
 
+    /// Of a tab that has just gone to a blank page, which its renderer tells of before the browser knows.
+    pub(super) async fn forget_history(&self, session: &str) -> Result<(), Failure> {
+        loop {
+            let reset = self.command(session, "Page.resetNavigationHistory", json!({}));
+            let _ = reset.await;
+            let history =
+                self.connection
+                    .call::<History>(session, "Page.getNavigationHistory", json!({}));
+            if matches!(&history.await?.entries[..], [only] if only.url == "about:blank") {
+                return Ok(());
+            }
+        }
+    }
+
     async fn neighbour(&self, session: &str, to: &Navigation<'_>) -> Result<u64, Failure> {
         let history: History = self
             .connection

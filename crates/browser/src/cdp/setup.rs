@@ -2,7 +2,7 @@
 //!
 //! No reply is awaited: a pop-up with no opener has no renderer to answer until it is let go.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::connection::Target;
 use super::emulation;
@@ -23,6 +23,12 @@ const VIEWPORT: Setting = Setting::Viewport {
 const SHORT_BODY: usize = 128 << 10;
 
 impl Follower {
+    /// How much of requests and replies the browser keeps for us.
+    pub(super) fn buffers(&self) -> Value {
+        let body = (self.bodies.as_ref()).map_or(SHORT_BODY, |_| LONGEST_BODY);
+        json!({ "maxTotalBufferSize": body * 4, "maxResourceBufferSize": body, "maxPostDataSize": body })
+    }
+
     pub(super) fn set_up(&self, session: &str, target: &Target, parent: &str) {
         let role = match target.kind.as_str() {
             "page" => Role::Tab,
@@ -32,10 +38,8 @@ impl Follower {
         };
         let is_first = self.state.borrow().tabs.is_empty();
         let send = |method, params| self.connection.send(session, method, params);
-        let body = (self.bodies.as_ref()).map_or(SHORT_BODY, |_| LONGEST_BODY);
-        let buffers = json!({ "maxTotalBufferSize": body * 4, "maxResourceBufferSize": body, "maxPostDataSize": body });
         send("Runtime.enable", json!({}));
-        send("Network.enable", buffers);
+        send("Network.enable", self.buffers());
         if self.intercept.is_some() || self.bodies.is_some() {
             self.hold_requests(session, false);
         }

@@ -23,6 +23,8 @@ pub(super) struct State {
     pub browser_died: bool,
     /// How far the browser's clock is ahead of this machine's, in milliseconds.
     pub skew: i64,
+    /// Beyond those that every context has.
+    pub has_permissions: bool,
     /// What every new session gets.
     pub settings: Vec<Setting>,
     pub preloads: Vec<Preload>,

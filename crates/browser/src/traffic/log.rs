@@ -58,6 +58,11 @@ impl Log {
         self.hops.values()
     }
 
+    /// Whether none has been dropped.
+    pub(crate) fn is_whole(&self) -> bool {
+        self.hops.len() as u64 == self.begun
+    }
+
     /// The number of the latest hop that fits, of the request with this id.
     pub(crate) fn find(&self, id: &str, fits: impl Fn(&Hop) -> bool) -> Option<u64> {
         let mut chain = self.chains.get(id)?.iter().copied();

@@ -82,7 +82,9 @@ pub(super) async fn run<'a>(
         (None, Some(errors)) => world.evidence(errors).await,
         (gathered, _) => gathered.unwrap_or_default(),
     };
-    world.close().await;
+    world
+        .leave(errors.as_ref().is_some_and(Vec::is_empty))
+        .await;
 
     let outcome = match errors {
         None => Outcome::Cancelled,

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use greenroom_browser::{Browser, Launch, Link};
+use greenroom_browser::{Ability, Browser, Launch, Link};
 use greenroom_core::Diagnostic;
 use tempfile::TempDir;
 use tokio::sync::Mutex;
@@ -19,6 +19,8 @@ use crate::project::Project;
 struct Outfit {
     microphone: bool,
     debugging_port: bool,
+    /// Any page may copy, which must not reach a scenario that looks at the clipboard.
+    clipboard: bool,
 }
 
 pub(super) struct Browsers<'a> {
@@ -75,6 +77,8 @@ impl<'a> Browsers<'a> {
         let outfit = Outfit {
             microphone: routine.has_microphone,
             debugging_port: routine.has_code,
+            clipboard: routine.uses_the_clipboard
+                && self.project.link().lacks(Ability::Clipboard).is_none(),
         };
         let mut running = self.running.lock().await;
         // A service that has dropped its connection is dialled again, where a local browser's death ends the run.

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use greenroom_browser::{
-    Context, ContextOptions, OriginStorage, RequestFilter, StorageItem, StorageState,
+    Ability, Context, ContextOptions, OriginStorage, RequestFilter, StorageItem, StorageState,
 };
 use greenroom_core::Diagnostic;
 use url::Url;
 
 use super::{Fault, World};
-use crate::config::Lane;
+use crate::config::{Isolation, Lane};
 use crate::plan::Part;
 use crate::run::app::resolve;
 use crate::run::sessions::Channel;
@@ -76,11 +76,23 @@ impl World<'_> {
     }
 
     pub(in crate::run) async fn close(self) {
-        for (actor, context) in &self.contexts {
-            if let Some(session) = self.session(actor, Channel::Browser) {
-                session.returned_from(context).await;
+        self.leave(false).await;
+    }
+
+    /// Closes its contexts or, if all went well and the project asks for that, hands them back for reuse.
+    pub(in crate::run) async fn leave(mut self, went_well: bool) {
+        // What code has done to a page through Playwright is not known.
+        let reuses = went_well
+            && self.stage.project.isolation() == Isolation::Reuse
+            && !self.routine.has_code;
+        for (actor, context) in std::mem::take(&mut self.contexts) {
+            if let Some(session) = self.session(&actor, Channel::Browser) {
+                session.returned_from(&context).await;
             }
-            context.close().await;
+            match self.browser.as_ref().filter(|_| reuses) {
+                Some(browser) => browser.recycle(context).await,
+                None => context.close().await,
+            }
         }
     }
 
@@ -122,6 +134,18 @@ impl World<'_> {
             None => (self.stage.browsers.get(self.routine).await).map_err(Fault::Environment)?,
         };
         let context = browser.new_context(options).await?;
+        // The clipboard is the browser's, and still holds what an earlier scenario copied.
+        if self.routine.uses_the_clipboard
+            && self.contexts.is_empty()
+            && self
+                .stage
+                .project
+                .link()
+                .lacks(Ability::Clipboard)
+                .is_none()
+        {
+            context.set_clipboard("", self.to_act()).await?;
+        }
         self.contexts.insert(self.cast.browser.clone(), context);
         Ok(())
     }
