@@ -2,8 +2,24 @@
 // browser's own from before the app, `activity.js` or `clock.js` could replace them.
 
 /** Names that apps take for things of their own, or that frameworks replace. */
-const CLASSES = ['AbortController', 'CustomEvent', 'Element', 'Event', 'File', 'Highlight', 'Map', 'MessageChannel', 'MutationObserver', 'Node', 'Promise', 'Range', 'Set', 'Text', 'URL'];
+const CLASSES = ['AbortController', 'CustomEvent', 'Event', 'File', 'Highlight', 'Map', 'MessageChannel', 'MutationObserver', 'Promise', 'Range', 'Set', 'URL'];
 const FUNCTIONS = ['addEventListener', 'cancelAnimationFrame', 'clearTimeout', 'fetch', 'getComputedStyle', 'matchMedia', 'requestAnimationFrame', 'setTimeout'];
+
+/** A node that the app has made in one frame and put into another keeps the first one's classes. */
+const NODES = /^(Node|Text|Element|Document|ShadowRoot|SVGElement|HTML\w*Element)$/;
+
+/** @param {string} name */
+function ofAnyFrame(name) {
+  const own = Reflect.get(window, name);
+  const isInstance = (/** @type {unknown} */ value) => {
+    if (value instanceof Object || typeof value !== 'object' || !value) return value instanceof own;
+    for (let kind = Object.getPrototypeOf(value); kind; kind = Object.getPrototypeOf(kind)) {
+      if (kind[Symbol.toStringTag] === name) return true;
+    }
+    return false;
+  };
+  return new Proxy(own, { get: (_, key) => (key === Symbol.hasInstance ? isInstance : own[key]) });
+}
 
 /** @param {any} holder @param {string[]} names */
 const bound = (holder, names) => Object.fromEntries(names.map((name) => [name, holder[name].bind(holder)]));
@@ -11,6 +27,7 @@ const bound = (holder, names) => Object.fromEntries(names.map((name) => [name, h
 /** @type {typeof globalThis & Record<string, any>} */
 export const world = Object.assign(Object.create(null), {
   ...Object.fromEntries(CLASSES.map((name) => [name, Reflect.get(window, name)])),
+  ...Object.fromEntries(Object.getOwnPropertyNames(window).flatMap((name) => (NODES.test(name) ? [[name, ofAnyFrame(name)]] : []))),
   ...bound(window, FUNCTIONS),
   performance: bound(performance, ['now', 'getEntriesByType', 'addEventListener', 'removeEventListener', 'dispatchEvent']),
 });
