@@ -54,11 +54,35 @@ const PORT_IN_SOURCE: [&str; 2] = [
     r"(?i)\bport\s*=\s*(\d{2,5})\b",
 ];
 
-/// Django comes first, since its projects often have a package.json for their assets.
+/// Frameworks whose app is one Python file, started as `NAME run FILE`.
+const PYTHON_APPS: [&str; 2] = ["streamlit", "chainlit"];
+const PYTHON_MAINS: [&str; 5] = [
+    "streamlit_app.py",
+    "app.py",
+    "main.py",
+    "Home.py",
+    "chatbot.py",
+];
+
+/// A file that shows how a project keeps its Python packages, and what goes before the name of one of their programs.
+const PYTHON_ENVIRONMENTS: [(&str, &str); 4] = [
+    ("uv.lock", "uv run "),
+    ("poetry.lock", "poetry run "),
+    (".venv/bin/python", ".venv/bin/"),
+    ("venv/bin/python", "venv/bin/"),
+];
+
+/// Python comes first, since its projects often have a package.json for their assets.
 pub(super) fn find(root: &Path, port: Option<u16>) -> Result<Option<Service>, Diagnostic> {
     if root.join("manage.py").is_file() {
-        let command = format!("{} manage.py runserver --noreload", python(root));
+        let python = python_prefix(root).map_or("python3".into(), |it| format!("{it}python"));
+        let command = format!("{python} manage.py runserver --noreload");
         return started_by(root, "manage.py", &command, port).map(Some);
+    }
+    if let Some((framework, file)) = python_app(root) {
+        let prefix = python_prefix(root).unwrap_or_default();
+        let command = format!("{prefix}{framework} run {file}");
+        return started_by(root, file, &command, port).map(Some);
     }
     let package = Package::read(root)?;
     let script = SCRIPTS.iter().find(|name| package.script(name).is_some());
@@ -70,7 +94,12 @@ pub(super) fn find(root: &Path, port: Option<u16>) -> Result<Option<Service>, Di
 }
 
 pub(super) fn given(root: &Path, command: &str, port: Option<u16>) -> Result<Service, Diagnostic> {
-    started_by(root, "your command", command, port)
+    // The command was typed in an activated environment, which a later shell or CI will not have.
+    let program = command.split_whitespace().next().unwrap_or_default();
+    let mut prefixes = PYTHON_ENVIRONMENTS.into_iter().map(|(_, prefix)| prefix);
+    let prefix = prefixes.find(|it| root.join(format!("{it}{program}")).is_file());
+    let command = format!("{}{command}", prefix.unwrap_or_default());
+    started_by(root, "your command", &command, port)
 }
 
 fn started_by(
@@ -157,15 +186,19 @@ fn sources_named(root: &Path, line: &str) -> String {
     sources.map(|source| source.text).collect()
 }
 
-fn python(root: &Path) -> &'static str {
-    let signs = [
-        ("uv.lock", "uv run python"),
-        ("poetry.lock", "poetry run python"),
-        (".venv/bin/python", ".venv/bin/python"),
-        ("venv/bin/python", "venv/bin/python"),
-    ];
-    let sign = signs.iter().find(|(file, _)| root.join(file).exists());
-    sign.map_or("python3", |(_, python)| python)
+fn python_prefix(root: &Path) -> Option<&'static str> {
+    let mut environments = PYTHON_ENVIRONMENTS.into_iter();
+    environments.find_map(|(sign, prefix)| root.join(sign).exists().then_some(prefix))
+}
+
+/// The framework, and the main file that imports it.
+fn python_app(root: &Path) -> Option<(&'static str, &'static str)> {
+    PYTHON_MAINS.into_iter().find_map(|file| {
+        let source = sources_named(root, file);
+        let is_imported =
+            |name: &&str| matches(&format!(r"(?m)^(?:import|from) {name}\b"), &source);
+        Some((PYTHON_APPS.into_iter().find(is_imported)?, file))
+    })
 }
 
 fn number(regex: &str, text: &str) -> Option<u16> {

@@ -136,7 +136,7 @@ fn services(
 
 fn no_app() -> Diagnostic {
     Diagnostic::new("cannot tell how this app starts")
-        .note("there is no manage.py, no Playwright config, and no `dev`, `start` or `serve` script in a package.json")
+        .note("there is no manage.py, no Streamlit or Chainlit app, no Playwright config, and no `dev`, `start` or `serve` script in a package.json")
         .note("say how: greenroom init --command 'python3 -m http.server $PORT'")
         .note("or where it is running: greenroom init --url http://localhost:3000")
 }
