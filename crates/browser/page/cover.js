@@ -29,15 +29,21 @@ function finderOf(secrets) {
   };
 }
 
+/** @param {Document | ShadowRoot} root */
+function* textNodesIn(root) {
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+  while (walker.nextNode()) {
+    const node = /** @type {Text} */ (walker.currentNode);
+    if (node.data && !node.parentElement?.matches('script, style')) yield node;
+  }
+}
+
 /** In one node, or running over several. @param {Document | ShadowRoot} root @param {ReturnType<typeof finderOf>} find */
 function rangesIn(root, find) {
   /** @type {{ node: Text, start: number }[]} */
   const pieces = [];
   let text = '';
-  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
-  while (walker.nextNode()) {
-    const node = /** @type {Text} */ (walker.currentNode);
-    if (!node.data || node.parentElement?.matches('script, style')) continue;
+  for (const node of textNodesIn(root)) {
     pieces.push({ node, start: text.length });
     text += node.data;
   }
@@ -138,6 +144,13 @@ function makeCover() {
     },
 
     drawn,
+
+    /** What the document may show, with a line for each piece. */
+    text() {
+      beginLook();
+      const values = (/** @type {Document | ShadowRoot} */ root) => [...root.querySelectorAll('input:not([type=hidden]), textarea')].map((/** @type {any} */ field) => field.value);
+      return rootsOf(document).flatMap((root) => [...[...textNodesIn(root)].map((node) => node.data), ...values(root)]).join('\n').toWellFormed();
+    },
 
     lift() {
       secrets.clear();

@@ -172,6 +172,7 @@ impl Context {
         let covered = async {
             // A script may have set one that no request has carried yet.
             self.driver.cookies().await?;
+            self.learn_keys(tab).await?;
             let secrets = self.secrets.after(0);
             loop {
                 let documents = self.driver.documents_of(tab);
@@ -200,6 +201,16 @@ impl Context {
             let _ = timeout(PULSE_LIMIT, join_all(frames.iter().map(lift))).await;
         }
         picture
+    }
+
+    /// Takes what looks like a key on the page for a secret.
+    pub(crate) async fn learn_keys(&self, tab: usize) -> Result<(), Failure> {
+        let call = format!("{};cover.text()", *COVER);
+        for frame in self.driver.frames_of(tab) {
+            let text: Option<String> = self.driver.run(&frame, &call).await?;
+            self.secrets.add_keys_in(&text.unwrap_or_default());
+        }
+        Ok(())
     }
 
     /// Says whether the tab has any of `secrets`. `None` if one of its frames is between documents.

@@ -91,12 +91,13 @@ impl Context {
         Ok(())
     }
 
-    /// Costs nothing unless there is a video, and a secret that the pages do not know of.
+    /// Costs nothing unless there is a video.
     pub(crate) async fn cover_for_video(&self) {
         let Some((video, driver)) = self.video.as_ref().zip(self.driver.cdp()) else {
             return;
         };
         let began = SystemTime::now();
+        let _ = timeout(TELLING_LIMIT, self.learn_keys(self.driver.current_tab())).await;
         let new = self.secrets.after(video.reel().told);
         let verdict = match new.is_empty() {
             true => Some(None),

@@ -7,6 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 use crate::evidence::Evidence;
 use crate::{Diagnostic, Verdict};
@@ -69,7 +70,26 @@ pub struct Feature {
     pub path: String,
     pub source: String,
     /// A `GherkinDocument` of Cucumber Messages.
-    pub document: Value,
+    pub document: Message,
+}
+
+/// A Cucumber Message. It is kept as text, since the tree of it is twenty times as large.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Message(Arc<RawValue>);
+
+impl Message {
+    pub fn of(message: &impl Serialize) -> Self {
+        let text = serde_json::value::to_raw_value(message);
+        Self(text.expect("a message's keys are strings").into())
+    }
+
+    pub fn text(&self) -> &str {
+        self.0.get()
+    }
+
+    pub fn tree(&self) -> Value {
+        serde_json::from_str(self.text()).unwrap_or_default()
+    }
 }
 
 /// The position of a case among all that were planned.
@@ -89,7 +109,7 @@ pub struct Case {
     /// Each with its keyword, the background's first.
     pub steps: Vec<String>,
     /// A `Pickle` of Cucumber Messages, with one step for each of `steps`. Two cases may share one.
-    pub pickle: Value,
+    pub pickle: Message,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -157,7 +157,12 @@ fn watch_keeps_the_stack_and_the_browser_and_reruns_what_a_save_affects() {
         );
     }
     assert!(
-        !after(&watching, || project.edit("features/a.feature", "my own", "my onw")).contains("passed")
+        !after(&watching, || project.edit(
+            "features/a.feature",
+            "my own",
+            "my onw"
+        ))
+        .contains("passed")
     );
     assert!(
         after(&watching, || project.edit(
@@ -173,7 +178,10 @@ fn watch_keeps_the_stack_and_the_browser_and_reruns_what_a_save_affects() {
     assert!(after(&watching, || project.append("greenroom.toml", "# saved")).contains("2 passed"));
     assert_eq!(pids(&project, "pids").len(), 2);
     watching.press_ctrl_c();
-    watching.wait().exits(130).says("undefined step: I do my onw");
+    watching
+        .wait()
+        .exits(130)
+        .says("undefined step: I do my onw");
     assert!(!pids(&project, "pids").into_iter().any(is_alive));
 }
 

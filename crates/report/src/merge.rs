@@ -239,7 +239,10 @@ fn distinct(features: Vec<Feature>) -> Vec<Feature> {
     let masks = |feature: &Feature| feature.source.matches(MASK).count();
     let mut kept: IndexMap<_, Feature> = IndexMap::new();
     for feature in features {
-        let key = (feature.path.clone(), import::first_id(&feature.document));
+        let key = (
+            feature.path.clone(),
+            import::first_id(&feature.document.tree()),
+        );
         if kept
             .get(&key)
             .is_none_or(|known| masks(known) < masks(&feature))

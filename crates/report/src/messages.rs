@@ -1,6 +1,6 @@
 //! `messages.ndjson`: the run as Cucumber Messages, one envelope to a line.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::env::consts;
 use std::io::{self, Write};
 use std::time::{Duration, SystemTime};
@@ -8,6 +8,7 @@ use std::time::{Duration, SystemTime};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use greenroom_core::event::{Case, Outcome};
 use greenroom_core::{Diagnostic, Verdict};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::run::between;
@@ -57,8 +58,8 @@ struct Step {
 }
 
 impl<W: Write> Stream<W> {
-    fn send(&mut self, kind: &str, message: Value) -> io::Result<()> {
-        serde_json::to_writer(&mut self.0, &Value::from_iter([(kind, message)]))?;
+    fn send(&mut self, kind: &str, message: impl Serialize) -> io::Result<()> {
+        serde_json::to_writer(&mut self.0, &BTreeMap::from([(kind, message)]))?;
         self.0.write_all(b"\n")
     }
 
@@ -68,19 +69,19 @@ impl<W: Write> Stream<W> {
         for feature in run
             .features
             .iter()
-            .filter(|feature| documents.insert(&feature.document))
+            .filter(|feature| documents.insert(feature.document.text()))
         {
             let media_type = "text/x.cucumber.gherkin+plain";
             self.send(
                 "source",
                 json!({ "uri": feature.path, "data": feature.source, "mediaType": media_type }),
             )?;
-            self.send("gherkinDocument", feature.document.clone())?;
+            self.send("gherkinDocument", &feature.document)?;
         }
-        let mut ids = HashSet::new();
+        let mut written = HashSet::new();
         let pickles = run.cases.iter().map(|result| &result.case.pickle);
-        for pickle in pickles.filter(|pickle| ids.insert(pickle["id"].as_str())) {
-            self.send("pickle", pickle.clone())?;
+        for pickle in pickles.filter(|pickle| written.insert(pickle.text())) {
+            self.send("pickle", pickle)?;
         }
         Ok(())
     }
@@ -170,14 +171,14 @@ fn meta() -> Value {
 }
 
 fn test_case(result: &CaseResult) -> Value {
-    let case = &result.case;
+    let (case, pickle) = (&result.case, result.case.pickle.tree());
     let mut steps: Vec<_> = (0..case.steps.len())
-        .map(|index| json!({ "id": step_id(case, index), "pickleStepId": case.pickle["steps"][index]["id"] }))
+        .map(|index| json!({ "id": step_id(case, index), "pickleStepId": pickle["steps"][index]["id"] }))
         .collect();
     if has_hook(result) {
         steps.push(json!({ "id": step_id(case, steps.len()), "hookId": HOOK_ID }));
     }
-    json!({ "id": case_id(case), "pickleId": case.pickle["id"], "testSteps": steps, "testRunStartedId": RUN_ID })
+    json!({ "id": case_id(case), "pickleId": pickle["id"], "testSteps": steps, "testRunStartedId": RUN_ID })
 }
 
 /// Whether the steps alone may not tell what became of the case.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::{MASK, Redactor};
-use crate::event::{Case, Event, Feature, Kind, Outcome};
+use crate::event::{Case, Event, Feature, Kind, Message, Outcome};
 use crate::{Diagnostic, Place};
 
 /// The fields of Cucumber Messages that hold what the user wrote.
@@ -106,7 +106,8 @@ impl Redactor {
         }: &mut Feature,
     ) {
         self.string(source);
-        self.message(document);
+        let tree = document.tree();
+        self.message(document, tree);
     }
 
     fn case(
@@ -123,7 +124,8 @@ impl Redactor {
         }: &mut Case,
     ) {
         // "A wrong password is refused" keeps its name when the password that it types is `wrong`.
-        let is_outline_row = pickle["astNodeIds"].get(1).is_some();
+        let tree = pickle.tree();
+        let is_outline_row = tree["astNodeIds"].get(1).is_some();
         let is_plain_word =
             |secret: Range<usize>| name[secret].bytes().all(|byte| byte.is_ascii_lowercase());
         // Another runner puts its parameters into names.
@@ -137,17 +139,35 @@ impl Redactor {
             self.string(path);
         }
         steps.iter_mut().for_each(|step| self.string(step));
-        self.message(pickle);
+        self.message(pickle, tree);
     }
 
-    fn message(&self, message: &mut Value) {
-        match message {
-            Value::Array(items) => items.iter_mut().for_each(|item| self.message(item)),
-            Value::Object(fields) => fields.iter_mut().for_each(|(key, value)| match value {
-                Value::String(text) if WRITTEN_FIELDS.contains(&key.as_str()) => self.string(text),
-                other => self.message(other),
-            }),
-            _ => {}
+    fn message(&self, message: &mut Message, mut tree: Value) {
+        if self.written_fields(&mut tree) {
+            *message = Message::of(&tree);
+        }
+    }
+
+    /// Says whether any was masked.
+    fn written_fields(&self, tree: &mut Value) -> bool {
+        match tree {
+            Value::Array(items) => items
+                .iter_mut()
+                .fold(false, |any, item| self.written_fields(item) | any),
+            Value::Object(fields) => {
+                fields
+                    .iter_mut()
+                    .fold(false, |any, (key, value)| match value {
+                        Value::String(text) if WRITTEN_FIELDS.contains(&key.as_str()) => {
+                            let masked = self.text(text);
+                            let differs = masked != *text;
+                            *text = masked.into_owned();
+                            any | differs
+                        }
+                        other => any | self.written_fields(other),
+                    })
+            }
+            _ => false,
         }
     }
 

@@ -73,14 +73,12 @@ impl Secrets {
         }
     }
 
-    /// Adds what looks like a key in this text, so that its other encodings are masked too. Says whether it has any.
-    pub fn add_keys_in(&self, text: &str) -> bool {
+    /// Adds what looks like a key in this text, so that its other encodings are masked too.
+    pub fn add_keys_in(&self, text: &str) {
         let keys = shapes::find(text.as_bytes()).filter_map(|key| text.get(key));
         // A database's password is often a word, such as `postgres`, which is no secret elsewhere.
         keys.filter(|key| key.len() >= 16)
-            .map(|key| self.add(key))
-            .count()
-            > 0
+            .for_each(|key| self.add(key));
     }
 
     /// All but the first `known`, for another process that writes to the same results.

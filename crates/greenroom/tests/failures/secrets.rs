@@ -101,7 +101,7 @@ fn secrets_planted_in_every_channel_are_in_no_result() {
 }
 
 #[test]
-fn a_key_that_only_the_page_shows_is_covered_in_the_screenshot() {
+fn a_key_that_only_the_page_shows_is_covered_in_every_picture() {
     let project = echo("").feature(
         r#"
   Scenario Outline: <name>
@@ -114,7 +114,9 @@ fn a_key_that_only_the_page_shows_is_covered_in_the_screenshot() {
       | plain | no-Ab12cD34eF56gH78iJ91 |
 "#,
     );
-    project.run(["test"]).exits(1);
+    project.run(["test", "--trace"]).exits(1);
+    // The two keys give one picture, since a picture is named by its content.
+    assert_eq!(project.files("greenroom-results/pictures").len(), 2);
     let [one, two, plain] = ["one", "two", "plain"].map(|name| {
         std::fs::read(project.path(&left_by(&project, name, "screenshot.png"))).unwrap()
     });

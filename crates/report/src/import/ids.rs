@@ -1,5 +1,6 @@
 //! The ids inside Cucumber Messages, which must be unique in the whole of a run.
 
+use greenroom_core::event::Message;
 use serde_json::Value;
 
 use crate::Run;
@@ -33,11 +34,13 @@ pub(super) fn each_id(message: &mut Value, change: &mut impl FnMut(&mut String))
 pub(crate) fn set_apart(run: &mut Run, prefix: &str) {
     let documents = run.features.iter_mut().map(|feature| &mut feature.document);
     for message in documents.chain(run.cases.iter_mut().map(|result| &mut result.case.pickle)) {
-        each_id(message, &mut |id| {
+        let mut tree = message.tree();
+        each_id(&mut tree, &mut |id| {
             if id.starts_with(IMPORTED) {
                 *id = format!("{prefix}-{id}");
             }
         });
+        *message = Message::of(&tree);
     }
 }
 

@@ -8,7 +8,9 @@ mod text;
 use std::time::{Duration, SystemTime};
 
 use greenroom_core::duration::LONGEST;
-use greenroom_core::event::{Attachment, AttemptId, Case, CaseId, Event, Feature, Kind, Outcome};
+use greenroom_core::event::{
+    Attachment, AttemptId, Case, CaseId, Event, Feature, Kind, Message, Outcome,
+};
 use greenroom_core::{Diagnostic, Source};
 use serde_json::Value;
 
@@ -101,7 +103,7 @@ impl Report {
                 name: test.name,
                 tags: test.tags,
                 steps: test.steps,
-                pickle: test.pickle,
+                pickle: Message::of(&test.pickle),
             });
         }
         for problem in self.problems {

@@ -5,12 +5,11 @@ use std::time::{Duration, SystemTime};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use greenroom_core::event::{
-    Attachment, AttemptId, Case, CaseId, Event, Feature, Kind, Outcome, Task,
+    Attachment, AttemptId, Case, CaseId, Event, Feature, Kind, Message, Outcome, Task,
 };
 use greenroom_core::{Diagnostic, Source, Verdict};
 use greenroom_gherkin::Ids;
 use greenroom_report::Run;
-use serde_json::json;
 use tempfile::TempDir;
 
 const TICK: Duration = Duration::from_millis(100);
@@ -42,14 +41,14 @@ pub(crate) fn plan() -> (Feature, Vec<Case>) {
             .iter()
             .map(|step| format!("{}{}", step.keyword, step.text))
             .collect(),
-        pickle: json!(pickle),
+        pickle: Message::of(pickle),
     });
     let cases = cases.collect();
     (
         Feature {
             path: source.path,
             source: source.text,
-            document: json!(document),
+            document: Message::of(&document),
         },
         cases,
     )

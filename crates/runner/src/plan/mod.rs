@@ -21,10 +21,9 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use greenroom_core::Diagnostic;
-use greenroom_core::event::{Case, CaseId, Feature, Kind};
+use greenroom_core::event::{Case, CaseId, Feature, Kind, Message};
 use greenroom_proof::parity::Parity;
 use indexmap::IndexMap;
-use serde_json::json;
 
 pub(crate) use data::{Reset, Seed};
 pub(crate) use parity::{INPUT, INPUT_FILE, Routes};
@@ -149,7 +148,10 @@ impl<'p> Plan<'p> {
     pub(crate) fn has_steps(&self) -> bool {
         self.to_run().next().is_some()
             || self.routes.is_some()
-            || self.visit.as_ref().is_some_and(|visit| visit.needs_the_stack)
+            || self
+                .visit
+                .as_ref()
+                .is_some_and(|visit| visit.needs_the_stack)
             || self.seeds.iter().any(|seed| !seed.routine.steps.is_empty())
     }
 
@@ -169,7 +171,7 @@ impl<'p> Plan<'p> {
         let features = files.values().map(|file| Feature {
             path: file.source.path.clone(),
             source: file.source.text.clone(),
-            document: json!(file.document),
+            document: Message::of(&file.document),
         });
         let cases = self.cases().map(|(id, Scenario { pick, .. })| {
             let steps = pick.pickle().steps.iter();
@@ -183,7 +185,7 @@ impl<'p> Plan<'p> {
                 steps: steps
                     .map(|step| format!("{}{}", step.keyword, step.text))
                     .collect(),
-                pickle: json!(pick.pickle()),
+                pickle: Message::of(pick.pickle()),
             }
         });
         Kind::Planned {

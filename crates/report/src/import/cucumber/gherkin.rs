@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use greenroom_core::event::Feature;
+use greenroom_core::event::{Feature, Message};
 use greenroom_core::{Place, Source};
 use indexmap::IndexMap;
 use serde_json::Value;
@@ -105,7 +105,7 @@ impl Gherkin {
             Some(Feature {
                 path,
                 source: file.text,
-                document: file.document?,
+                document: Message::of(&file.document?),
             })
         })
     }

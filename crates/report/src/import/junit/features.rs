@@ -1,6 +1,6 @@
 //! Gherkin that stands in for tests that have none, since Cucumber's formatters show only what a feature holds.
 
-use greenroom_core::event::Feature;
+use greenroom_core::event::{Feature, Message};
 use indexmap::IndexMap;
 use serde_json::json;
 
@@ -44,6 +44,6 @@ fn stand_in(path: String, tests: Vec<(String, &mut Test)>) -> Feature {
     Feature {
         path,
         source,
-        document,
+        document: Message::of(&document),
     }
 }

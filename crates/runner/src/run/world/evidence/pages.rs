@@ -1,7 +1,7 @@
 //! Evidence from the actors' pages: snapshots, and what their consoles complained of.
 
 use futures_util::future::join_all;
-use greenroom_browser::{ConsoleLevel, Context, Snapshot};
+use greenroom_browser::{ConsoleLevel, Snapshot};
 use greenroom_core::event::Attachment;
 use greenroom_core::evidence::{Complaint, Evidence, Level, Page};
 use greenroom_core::redact::Redactor;
@@ -16,12 +16,7 @@ impl World<'_> {
     pub(super) async fn snapshots(&self, evidence: &mut Evidence) -> Vec<Attachment> {
         let mut contexts: Vec<_> = self.contexts.iter().collect();
         contexts.sort_by_key(|(actor, _)| **actor != self.cast.browser);
-        let taken = join_all(
-            contexts
-                .iter()
-                .map(|(_, context)| self.covered_snapshots(context)),
-        )
-        .await;
+        let taken = join_all(contexts.iter().map(|(_, context)| context.snapshots())).await;
         let mut screenshots = Vec::new();
         for ((actor, _), tabs) in contexts.into_iter().zip(taken) {
             for (tab, snapshot) in tabs.into_iter().enumerate() {
@@ -58,18 +53,6 @@ impl World<'_> {
             }
         }
         screenshots
-    }
-
-    /// A page that turns out to show a key is taken again, with that covered.
-    async fn covered_snapshots(&self, context: &Context) -> Vec<Snapshot> {
-        let (secrets, first) = (&self.stage.project.secrets, context.snapshots().await);
-        let texts = first
-            .iter()
-            .flat_map(|page| page.html.iter().chain(&page.outline));
-        match texts.filter(|text| secrets.add_keys_in(text)).count() {
-            0 => first,
-            _ => context.snapshots().await,
-        }
     }
 
     /// In order of time. A flood loses its warnings first, and then its errors.
