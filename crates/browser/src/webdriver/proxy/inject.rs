@@ -23,6 +23,10 @@ static OPENING: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!(r"(?is-u)\A(\xEF\xBB\xBF)?({part})*")).expect("the pattern is valid")
 });
 
+static WHOLE_TAG: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?-u)\A<([^>"']|"[^"]*"|'[^']*')*>"#).expect("the pattern is valid")
+});
+
 pub(super) fn is_wanted(response: &Response) -> bool {
     response.media_type() == "text/html"
         && !response.is_redirect()
@@ -80,7 +84,7 @@ fn is_past_the_opening(start: &[u8]) -> bool {
     let rest = &start[opening_of(start)..];
     let is_whole = match rest {
         [b'<', b'!', b'-', b'-', ..] => false,
-        [b'<', ..] => rest.contains(&b'>'),
+        [b'<', ..] => WHOLE_TAG.is_match(rest),
         _ => rest.len() > 2,
     };
     is_whole || start.len() > LONGEST_OPENING
