@@ -105,6 +105,7 @@ fn expand(
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::garbled::{assert_mixed, garbled};
 
     fn read(text: &str) -> Result<String, String> {
         let variables = parse(&Source::new(".env", text), |name| {
@@ -133,6 +134,13 @@ mod tests {
         ] {
             assert_eq!(read(text).as_deref(), Ok(value), "{text}");
         }
+    }
+
+    #[test]
+    fn no_text_causes_a_panic() {
+        let sample = "# top\nexport A=b # why\nB='c'\r\nC=\"$A\\n\n${B:-d}\"\n";
+        let read = |text| parse(&Source::new(".env", text), |_| None).is_ok();
+        assert_mixed(garbled(&[sample]).map(read));
     }
 
     #[test]

@@ -9,6 +9,8 @@ mod doctor;
 mod env_file;
 mod environment;
 mod files;
+#[cfg(test)]
+mod garbled;
 mod history;
 mod openapi;
 mod options;

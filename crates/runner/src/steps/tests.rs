@@ -6,6 +6,7 @@ use greenroom_core::Source;
 use toml::Spanned;
 
 use super::*;
+use crate::garbled::{assert_mixed, garbled};
 
 fn parse(text: &str) -> Result<Step, Diagnostic> {
     let source = Arc::new(Source::new("greenroom.toml", text));
@@ -39,6 +40,30 @@ fn every_form_of_every_phrase_is_matched_by_it_alone_and_builds() {
             .map(|under| parse(&format!("{text}{under}")).and_then(|step| step.preview()));
         assert!(built.iter().any(Result::is_ok), "{text}: {built:?}");
     }
+}
+
+#[test]
+fn no_text_causes_a_panic() {
+    let mut samples = Vec::new();
+    for text in vocabulary::forms().map(|form| form.example()) {
+        let ends = ["", " within 2 seconds", "\n{}", "\n| a | b |"];
+        samples.extend(ends.map(|end| format!("{text}{end}")));
+    }
+    samples.retain(|text| parse(text).is_ok());
+    // Most slips leave a step undefined, so some are made only where they will reach an argument's own parser.
+    let argument = regex::Regex::new(r#"(["/])[^"/]+(["/])"#).unwrap();
+    let values = ["/a/*?b=1", "$.a[0]", r"(a)+\d", "Control+a", "2030-01-31"];
+    let arguments = garbled(&values).zip(samples.iter().cycle());
+    let arguments = arguments.map(|(value, step)| {
+        let filled = argument.replace_all(step, format!("${{1}}{}$2", value.replace('$', "$$")));
+        filled.into_owned()
+    });
+    // Fewer, since each refusal searches for the nearest phrase.
+    let texts = garbled(&samples).take(400).chain(arguments.take(400));
+    assert_mixed(texts.map(|text| {
+        let built = parse(&text).and_then(|step| step.preview());
+        built.map_err(|error| error.to_string()).is_ok()
+    }));
 }
 
 #[test]
