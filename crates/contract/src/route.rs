@@ -59,6 +59,7 @@ impl Routes {
                     continue;
                 };
                 let operation = operation.resolved()?;
+                refuse_curly_statuses(operation)?;
                 let own = server_path(operation)?.or(server_path(item)?);
                 let path = format!("{}{key}", own.as_ref().unwrap_or(&prefix));
                 all.push(Route {
@@ -169,6 +170,18 @@ impl<'d> Described<'d> {
         let mut ways = security.into_iter().flat_map(Node::items);
         ways.any(|way| way.entries().next().is_some())
     }
+}
+
+/// YAML reads `“200”` as five characters. No reply has that status, so its schema would never be applied.
+fn refuse_curly_statuses(operation: Node) -> Result<(), Diagnostic> {
+    let responses = operation.get("responses").into_iter();
+    for (status, response) in responses.flat_map(Node::entries) {
+        if status.starts_with(['“', '”', '‘', '’']) {
+            let message = format!("the status {status} has curly quotes; type straight ones");
+            return Err(response.blame(Diagnostic::new(message)));
+        }
+    }
+    Ok(())
 }
 
 /// The path of the first of the `servers` here, without a final slash.

@@ -58,6 +58,9 @@ pub(crate) async fn after_start(
 }
 
 fn locate(project: &Project, written: &Template, values: &Values) -> Result<Location, Diagnostic> {
+    if written.text(values)?.trim().is_empty() {
+        return Err(Diagnostic::new("`openapi` is empty").note("name a file or a URL"));
+    }
     Ok(match Url::parse(&written.url(values)?) {
         Ok(url) if url.scheme().starts_with("http") => Location::Url(url),
         _ => Location::File(project.root.join(written.text(values)?)),

@@ -36,8 +36,21 @@ fn yaml(source: &Source) -> Result<Value, Diagnostic> {
     serde_saphyr::from_str_with_options(&source.text, options).map_err(|error| {
         let line = error.location().map(|location| location.line() as usize);
         let cause = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
-        unreadable(source, "YAML", cause, line)
+        unreadable(source, "YAML", cause, line).notes(odd_space(source))
     })
+}
+
+/// Text that is pasted from a web page may have such a space as indentation or after a colon, where YAML reads it as a letter.
+fn odd_space(source: &Source) -> Option<String> {
+    let is_odd = |c: char| c.is_whitespace() && !c.is_ascii();
+    let index = source.text.lines().position(|line| {
+        let value = line.split_once(':').map_or("", |(_, value)| value);
+        line.trim_start_matches(' ').starts_with(is_odd) || value.starts_with(is_odd)
+    })?;
+    Some(format!(
+        "line {} has a no-break or wide space; type a plain one",
+        index + 1
+    ))
 }
 
 fn unreadable(source: &Source, format: &str, cause: String, line: Option<usize>) -> Diagnostic {

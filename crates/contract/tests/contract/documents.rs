@@ -45,12 +45,25 @@ fn what_is_not_openapi_3_0_or_3_1_is_refused_by_name() {
 }
 
 #[test]
+fn a_space_that_only_looks_plain_is_named() {
+    for slip in ["  title:\u{a0}Pets", "\u{a0}\u{a0}title: Pets"] {
+        let text = format!("openapi: 3.1.0\ninfo:\n{slip}\n  version: '1'");
+        let error = load(&text).err().unwrap().to_string();
+        assert!(error.contains("line 3 has a no-break"), "{error}");
+    }
+}
+
+#[test]
 fn a_slip_in_the_document_is_shown_at_its_line() {
     for (text, message) in [
         ("{\n\"a\": ,\n}", "openapi.yaml is not valid JSON"),
         (
             "openapi: 3.1.0\nopenapi: 3.1.0",
             "openapi.yaml is not valid YAML",
+        ),
+        (
+            "openapi: 3.1.0\npaths: {/a: {get: {responses: {“200”: {}, default: {}}}}}",
+            "the status “200” has curly quotes; type straight ones",
         ),
         ("openapi: 3.1\npaths: [/a]", "`paths` must be a map"),
         (
