@@ -211,3 +211,10 @@ fn a_refused_run_does_not_leave_the_last_green_results_standing() {
         assert!(!project.has("greenroom-results/junit.xml"), "{file}");
     }
 }
+
+#[test]
+fn an_empty_path_of_a_contract_is_refused() {
+    let project = Project::new().config("api.openapi = ''");
+    let project = project.feature("Scenario: a\n* I run \"true\"");
+    project.run(["check"]).exits(2).says("`openapi` is empty");
+}

@@ -58,9 +58,6 @@ pub(crate) async fn after_start(
 }
 
 fn locate(project: &Project, written: &Template, values: &Values) -> Result<Location, Diagnostic> {
-    if written.text(values)?.trim().is_empty() {
-        return Err(Diagnostic::new("`openapi` is empty").note("name a file or a URL"));
-    }
     Ok(match Url::parse(&written.url(values)?) {
         Ok(url) if url.scheme().starts_with("http") => Location::Url(url),
         _ => Location::File(project.root.join(written.text(values)?)),
@@ -68,6 +65,11 @@ fn locate(project: &Project, written: &Template, values: &Values) -> Result<Loca
 }
 
 fn read(project: &Project, path: PathBuf, known: Option<&Known>) -> Result<Known, Diagnostic> {
+    if path.is_dir() {
+        return Err(
+            Diagnostic::new("`openapi` is empty or names a folder").note("name a file or a URL")
+        );
+    }
     let source = Source::read(&path, project.shown(&path))?;
     let digest = blake3::hash(source.text.as_bytes());
     let contract = match known {
