@@ -5,7 +5,7 @@ Feature: Asking the shop assistant
 
   Scenario: An answer shows while it is being written
     When I fill the "Ask about the shop" field with "How did the shop begin?"
-    And I press "Enter"
+    And I click the "Send message" button
     Then I should see "It began in a garage,"
     But I should not see "and then it grew"
     When I release the "story" dialogue
@@ -13,10 +13,10 @@ Feature: Asking the shop assistant
 
   Scenario: A second question continues the conversation
     When I fill the "Ask about the shop" field with "When are you open?"
-    And I press "Enter"
+    And I click the "Send message" button
     Then I should see "We are open from nine to five."
     When I fill the "Ask about the shop" field with "And on Sundays?"
-    And I press "Enter"
+    And I click the "Send message" button
     Then I should see the outcome of the "hours" dialogue
     And I should see "We are open from nine to five."
 
@@ -27,5 +27,5 @@ Feature: Asking the shop assistant
 
   Scenario: An overloaded model is explained
     When I fill the "Ask about the shop" field with "Is anybody there?"
-    And I press "Enter"
+    And I click the "Send message" button
     Then I should see "The assistant is not available" in the alert

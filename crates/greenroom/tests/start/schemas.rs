@@ -77,7 +77,7 @@ fn the_committed_ones_are_current() {
 fn every_config_and_dialogue_of_the_repository_and_the_manual_is_valid() {
     let mut all = tracked(&["*/greenroom.toml", "*/dialogues/*.toml", "*/dialogues.toml"]);
     // Those pages show files of other kinds.
-    for (page, text) in tracked(&["*.md", ":!docs/plan.md", ":!docs/parity.md"]) {
+    for (page, text) in tracked(&["*.md", ":!docs/plan.md", ":!docs/proof.md"]) {
         let blocks = text.split("```toml\n").skip(1);
         all.extend(
             blocks.map(|block| (page.clone(), block.split("```").next().unwrap().to_owned())),
