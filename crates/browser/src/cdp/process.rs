@@ -29,17 +29,15 @@ use crate::{Launch, Remote};
 const START_LIMIT: Duration = Duration::from_secs(60);
 const LOG: &str = "chromium.log";
 
-const HEADLESS: [&str; 4] = [
+const HEADLESS: [&str; 5] = [
     "--headless",
+    // Every frame would otherwise cross to one more process.
+    "--in-process-gpu",
     "--hide-scrollbars",
     "--mute-audio",
     // With no mouse attached, `@media (hover: hover)` would not match.
     "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
 ];
-
-/// These save a process, and a hand-over between threads in each frame. The mouse wheel then scrolls nothing, so a
-/// browser that code may drive goes without them.
-const LEAN: [&str; 2] = ["--in-process-gpu", "--disable-threaded-compositing"];
 
 const MICROPHONE: [&str; 2] = [
     "--use-fake-device-for-media-stream",
@@ -192,10 +190,7 @@ impl Process {
             .args(flags)
             .args(launch.debugging_port.then_some("--remote-debugging-port=0"))
             .args(HEADLESS.iter().filter(|_| !launch.headed))
-            .args(
-                LEAN.iter()
-                    .filter(|_| !launch.headed && !launch.debugging_port),
-            )
+            
             .args((!launch.sandbox || geteuid().is_root()).then_some("--no-sandbox"))
             .arg(format!("--user-data-dir={}", profile.path().display()))
             .stdin(Stdio::null())

@@ -76,7 +76,7 @@ fn a_missing_folder_is_named_at_its_line() {
 
 #[test]
 fn a_flood_of_output_blocks_nothing_and_is_not_held_in_memory() {
-    const MEGABYTES: usize = 96;
+    const MEGABYTES: usize = 256;
     let config = format!(
         r#"[services.a]
         command = '''echo $PPID > watchdog; printf '\377\376'; head -c {} /dev/zero; echo; touch flooded; sleep 999'''

@@ -93,7 +93,7 @@ pub(super) fn announcement(stage: &Stage) -> String {
         .graph
         .urls(&stage.values())
         .into_iter()
-        .filter(|(name, _)| stage.plan.nodes.contains(name));
+        .filter(|(name, _)| stage.plan.nodes.contains(name) && stage.supervisor.has_port(name));
     let lines = urls.map(|(name, url)| format!("{name}: {url}\n"));
     let advice = if held::starter::is_tied() {
         ""

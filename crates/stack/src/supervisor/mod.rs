@@ -135,6 +135,13 @@ impl Supervisor {
         Values::clone(&self.shared_values())
     }
 
+    /// Whether the service of this name is meant to listen, as a worker is not.
+    pub fn has_port(&self, name: &str) -> bool {
+        self.graph
+            .units()
+            .any(|unit| unit.name == name && self.addresses.has_port(unit))
+    }
+
     /// Waits until a service that was ready exits. Only a run's first failure is told, here or by [`Self::start`].
     pub async fn died(&self) -> Diagnostic {
         let mut deaths = self.deaths.subscribe();
