@@ -44,7 +44,7 @@ async function compare(title, app, count, commands, peer, measure = seconds) {
 
 /** @param {import('./apps.js').App} app */
 function suite(app) {
-  const workers = [...new Set([Math.ceil(cores / 2), cores, Math.ceil(cores * 1.5)])];
+  const workers = [cores, Math.ceil(cores * 1.5)];
   const commands = {
     ...Object.fromEntries(workers.map((count) => [`Playwright Test, ${count} workers`, [...playwright, `--workers=${count}`]])),
     'cucumber-js with Playwright': [...cucumber, `--parallel=${cores}`],

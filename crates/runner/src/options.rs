@@ -18,6 +18,9 @@ use serde_json::Value;
 use crate::config::{Engine, Isolation, Name, Variables};
 use crate::shard::Slice;
 
+/// All of them share one app and one browser process, however many cores there are.
+const MOST_USUAL_WORKERS: usize = 16;
+
 #[derive(Args, Debug, Default, Clone)]
 #[command(next_help_heading = "Selection")]
 pub struct Selection {
@@ -125,7 +128,7 @@ macro_rules! running_options {
 }
 
 running_options! {
-    /// How many scenarios run at once [default: the number of cores]
+    /// How many scenarios run at once [default: three for every two cores, at most 16]
     #[arg(long, env = "GREENROOM_WORKERS", value_name = "N")]
     workers: Option<NonZeroUsize>,
 
@@ -216,15 +219,18 @@ impl RunOptions {
         Duration::from_millis(self.slow_mo.unwrap_or(0).into())
     }
 
-    /// A person can watch only one window.
     pub(crate) fn workers(&self) -> usize {
+        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let usual = match self.browser.unwrap_or_default() {
+            // A person can watch only one window.
+            _ if self.headed => 1,
+            // A scenario spends part of its time waiting for the app's timers and replies.
+            Engine::Chromium => cores + cores / 2,
+            // Each scenario has a whole browser.
+            Engine::Firefox | Engine::Webkit => cores,
+        };
         self.workers
-            .or_else(|| {
-                std::thread::available_parallelism()
-                    .ok()
-                    .filter(|_| !self.headed)
-            })
-            .map_or(1, NonZeroUsize::get)
+            .map_or(usual.min(MOST_USUAL_WORKERS), NonZeroUsize::get)
     }
 }
 

@@ -202,7 +202,8 @@ pub fn check(selection: &Selection, options: RunOptions) -> Verdict {
             false => (select(project, selection)?, Purpose::Test),
         };
         let (scenarios, files) = (selected.picks.len(), selected.files.len());
-        Plan::new(project, selected, purpose)?;
+        // Freeing a large plan piece by piece would only delay the exit.
+        std::mem::forget(Plan::new(project, selected, purpose)?);
         say(&format!(
             "No problems in {} of {}.",
             count(scenarios, "scenario"),
