@@ -190,7 +190,6 @@ impl Process {
             .args(flags)
             .args(launch.debugging_port.then_some("--remote-debugging-port=0"))
             .args(HEADLESS.iter().filter(|_| !launch.headed))
-            
             .args((!launch.sandbox || geteuid().is_root()).then_some("--no-sandbox"))
             .arg(format!("--user-data-dir={}", profile.path().display()))
             .stdin(Stdio::null())
