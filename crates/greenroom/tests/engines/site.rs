@@ -69,10 +69,23 @@ pub(crate) fn holds(project: &Project, arguments: &[&str], left_out: usize) -> S
         let file = files
             .iter()
             .find(|file| file.contains(scenario) && file.ends_with("screenshot.png"));
-        std::fs::read(project.path(file.unwrap())).unwrap()
+        pixels(&project.path(file.unwrap()))
     };
-    // Pages that differ only in a covered secret give the very same picture.
-    assert!(picture("one-password") == picture("other-password"));
-    assert!(picture("one-password") != picture("a-worker-rejects"));
+    // WebKit rounds an edge differently when it repaints only a part of the page.
+    let look_alike = |one, other| {
+        let mut pairs = picture(one).into_iter().zip(picture(other));
+        pairs.all(|(one, other)| one.abs_diff(other) <= 8)
+    };
+    // Pages that differ only in a covered secret give the same picture.
+    assert!(look_alike("one-password", "other-password"));
+    assert!(!look_alike("one-password", "a-worker-rejects"));
     output
+}
+
+fn pixels(file: &std::path::Path) -> Vec<u8> {
+    let bytes = std::io::Cursor::new(std::fs::read(file).unwrap());
+    let mut picture = png::Decoder::new(bytes).read_info().unwrap();
+    let mut pixels = vec![0; picture.output_buffer_size().unwrap()];
+    picture.next_frame(&mut pixels).unwrap();
+    pixels
 }
