@@ -85,6 +85,14 @@ pub(crate) struct SideTab<'a> {
     pub index: usize,
 }
 
+/// The places of the tabs that are open, given that of each, with the current one first.
+pub(crate) fn current_first(are_open: impl Iterator<Item = bool>, current: usize) -> Vec<usize> {
+    let open = are_open.enumerate().filter(|(_, is_open)| *is_open);
+    let mut open: Vec<_> = open.map(|(tab, _)| tab).collect();
+    open.sort_by_key(|&tab| tab != current);
+    open
+}
+
 pub(crate) const JPEG_QUALITY: u8 = 60;
 
 pub(crate) const VIEWPORT: (u32, u32) = (1280, 720);

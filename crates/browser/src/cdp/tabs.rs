@@ -6,7 +6,7 @@ use super::Driver;
 use super::connection::ROOT;
 use super::driver::text;
 use super::state::State;
-use crate::driver::Frame;
+use crate::driver::{Frame, current_first};
 use crate::{Failure, Tab};
 
 /// A page at this path is answered here and not by the app.
@@ -114,11 +114,10 @@ impl Driver {
     /// The tabs that show a page, the current one first.
     pub(crate) fn open_tabs(&self) -> Vec<usize> {
         let state = self.state();
-        let mut open: Vec<_> = (0..state.tabs.len())
-            .filter(|&tab| state.tabs[tab].shows_a_page())
-            .collect();
-        open.sort_by_key(|&tab| tab != state.current);
-        open
+        current_first(
+            state.tabs.iter().map(|tab| tab.shows_a_page()),
+            state.current,
+        )
     }
 
     /// Those that documents have had, each with a tab's own document that has it now, if there is one.

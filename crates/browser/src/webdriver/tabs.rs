@@ -10,7 +10,7 @@ use super::driver::top_of;
 use super::evaluate::BETWEEN_DOCUMENTS;
 use super::session::{CLOSE_WINDOW, NEW_WINDOW};
 use super::state;
-use crate::driver::Frame;
+use crate::driver::{Frame, current_first};
 use crate::failure::{no_page, tab_closed};
 use crate::{Failure, Tab};
 
@@ -25,11 +25,10 @@ impl Driver {
 
     pub(crate) fn open_tabs(&self) -> Vec<usize> {
         let state = self.state();
-        let mut open: Vec<_> = (0..state.tabs.len())
-            .filter(|&tab| state.tabs[tab].shows_a_page())
-            .collect();
-        open.sort_by_key(|&tab| tab != state.current);
-        open
+        current_first(
+            state.tabs.iter().map(|tab| tab.shows_a_page()),
+            state.current,
+        )
     }
 
     pub(crate) fn origins(&self) -> Vec<(String, Option<Frame>)> {
