@@ -42,7 +42,7 @@ fn secrets_planted_in_every_channel_are_in_no_result() {
             .map(|start| format!("{start}{}{}", word(random), word(random)));
         // Both the log's lines and the reply's body are then cut inside a secret.
         let padding = random.usize(974..986);
-        let project = echo("secrets = ['DECLARED']\n[diagnose.all]\ncommand = 'cat unknown.json; printenv DECLARED; exit 1'")
+        let project = echo("secrets = ['DECLARED']\n[llm]\nroles = { agent = 'mock-*' }\n[diagnose.all]\ncommand = 'cat unknown.json; printenv DECLARED; exit 1'")
             .env("DECLARED", &declared)
             .env("UNDECLARED_KEY", &in_shell)
             .env("ECHO_FILE", "unknown.json")
@@ -58,12 +58,24 @@ fn secrets_planted_in_every_channel_are_in_no_result() {
     Then the first "pre" selector should contain "nothing" within 1 second
   Scenario: By the API
     When I send GET "/api/fail?say={{{{env.DECLARED}}}}"
+  Scenario: To the model
+    When I send POST "{{{{llm.url}}}}/v1/chat/completions"
+      """
+      {{ "model": "mock-{{{{env.DECLARED}}}}", "messages": [{{ "role": "user", "content": "{{{{env.DECLARED}}}}" }}] }}
+      """
 "#
             ));
         let run = project
             .run(["test", "--workers", "1", "--trace", "--shard", "1/1"])
             .exits(1)
-            .says("2 failed");
+            .says("3 failed");
+        let of_model = project.read(&left_by(&project, "to-the-model", "evidence.md"));
+        assert!(
+            of_model
+                .split_once("## Model calls")
+                .is_some_and(|(_, rest)| rest.contains("mock-[redacted]")),
+            "{of_model}"
+        );
         let evidence = project.read(&left_by(&project, "in-the-browser", "evidence.md"));
         for part in [
             "## Console",
