@@ -25,3 +25,7 @@ pub use plan::PlanArgs;
 pub use review::ReviewArgs;
 pub use surroundings::{Check, Post, StepFacts, StepLookup, Surroundings};
 pub use swaps::Swaps;
+
+/// In MiB: of a test or its helper, a plan, a parity file, or a document that one cites. A larger file is generated,
+/// and would take seconds to parse.
+const LARGEST_FILE: u64 = 4;

@@ -8,11 +8,9 @@ use elsa::sync::FrozenMap;
 use greenroom_core::Source;
 use oxc_resolver::{ResolveOptions, Resolver, TsconfigDiscovery};
 
+use crate::LARGEST_FILE;
 use crate::outline::{Language, Outline};
 use crate::text::pattern;
-
-/// A larger file is generated, and would take seconds to parse.
-pub(crate) const LARGEST_FILE: u64 = 4 << 20;
 
 pattern!(
     SUPPORT_PATH,
@@ -42,11 +40,11 @@ pub(crate) struct Module {
 }
 
 impl Module {
-    /// `None` for what is not code.
+    /// `None` for what is not code, or is nested too deeply.
     pub(crate) fn outline(&self) -> Option<&Outline> {
         let parse = || {
             let language = Language::of(&self.file).filter(|it| *it != Language::Gherkin)?;
-            Some(Outline::of_code(&self.file, &self.source, language))
+            Outline::of_code(&self.file, &self.source, language).ok()
         };
         self.outline.get_or_init(parse).as_ref()
     }
@@ -174,14 +172,14 @@ impl Library {
     }
 
     fn read(&self, file: &Path) -> Option<Module> {
-        file.metadata()
-            .ok()
-            .filter(|it| it.is_file() && it.len() <= LARGEST_FILE)?;
+        if !file.is_file() {
+            return None;
+        }
         let shown = file
             .strip_prefix(&self.root)
             .unwrap_or(file)
             .to_string_lossy();
-        let source = Source::read(file, shown).ok()?;
+        let source = Source::read_at_most(LARGEST_FILE, file, shown).ok()?;
         Some(Module {
             file: file.into(),
             is_support: looks_like_support(&source.path) || SUPPORT_CODE.is_match(&source.text),

@@ -7,6 +7,7 @@ use anstyle::{AnsiColor, Style};
 use greenroom_core::{Diagnostic, Verdict, duration};
 use serde_json::Value;
 
+use crate::Surroundings;
 use crate::text::count;
 
 pub(crate) const GOOD: Style = AnsiColor::Green.on_default().bold();
@@ -20,8 +21,10 @@ pub(crate) fn say(text: &str) {
     _ = writeln!(anstream::stdout(), "{text}");
 }
 
-pub(crate) fn refuse(errors: &[Diagnostic]) -> Verdict {
-    for error in errors {
+pub(crate) fn refuse(errors: Vec<Diagnostic>, surroundings: &Surroundings) -> Verdict {
+    let redactor = surroundings.secrets.redactor();
+    for mut error in errors {
+        redactor.diagnostic(&mut error);
         _ = writeln!(anstream::stderr(), "{}\n", error.styled());
     }
     Verdict::Invalid

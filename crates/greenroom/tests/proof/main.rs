@@ -3,6 +3,7 @@
 mod faults;
 mod parity;
 mod routes;
+mod secrets;
 mod weakened;
 
 use greenroom_testkit::Project;

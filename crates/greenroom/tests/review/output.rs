@@ -83,3 +83,34 @@ fn a_carriage_return_alone_ends_a_line() {
         ["no-assertion test_a.py:2"]
     );
 }
+
+#[test]
+fn a_minified_line_is_not_copied_into_each_of_its_findings() {
+    let project = Project::new().file("a.test.js", "it('a',()=>{});".repeat(100));
+    let review = project.run(["review"]).exits(1);
+    review.says("100 findings").does_not_say("it('a'");
+}
+
+#[test]
+fn a_file_that_is_too_large_or_too_deep_is_refused() {
+    let nested = |depth| {
+        let (open, close) = ("describe('a', () => {\n", "});\n");
+        open.repeat(depth) + "it('a', () => expect(a).toBe(1));" + &close.repeat(depth)
+    };
+    let large = " ".repeat((4 << 20) + 1);
+    let project = Project::new()
+        .config("")
+        .file("deep.test.js", nested(100))
+        .file("deeper.test.js", nested(101))
+        .file("large.test.js", &large)
+        .file("large.toml", &large);
+    project.run(["review", "deep.test.js"]).exits(0);
+    for (arguments, why) in [
+        (["review", "deeper.test.js"], "nested more than 100 deep"),
+        (["review", "large.test.js"], "the limit of 4 MiB"),
+        (["plan", "large.toml"], "the limit of 4 MiB"),
+        (["parity", "large.toml"], "the limit of 4 MiB"),
+    ] {
+        project.run(arguments).exits(2).says(why);
+    }
+}

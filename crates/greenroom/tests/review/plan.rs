@@ -204,3 +204,15 @@ fn a_wrong_file_is_refused_in_its_place_and_nothing_is_written() {
         assert_eq!(project.files(""), ["orders.toml"]);
     }
 }
+
+#[test]
+fn a_secret_is_masked_in_reasons_and_errors() {
+    let project = planned(&[("a", "question = 'Is it open-sesame?'")])
+        .config("secrets = ['PASSWORD']")
+        .env("PASSWORD", "open-sesame")
+        .file("wrong.toml", "feature = open-sesame");
+    for (file, code) in [("orders.toml", 1), ("wrong.toml", 2)] {
+        let plan = project.run(["plan", file]).exits(code);
+        plan.says("[redacted]").does_not_say("open-sesame");
+    }
+}

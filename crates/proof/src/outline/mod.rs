@@ -12,7 +12,7 @@ mod syntax;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use greenroom_core::{Place, Source};
+use greenroom_core::{Diagnostic, Place, Source};
 
 pub(crate) use self::facts::{Assertion, Fact, Target};
 pub(crate) use self::names::{Definition, Meaning, Names};
@@ -23,6 +23,12 @@ pub(crate) type Span = Range<usize>;
 
 /// The index in [`Outline::blocks`] of the file itself.
 pub(crate) const FILE: usize = 0;
+
+/// Of groups. The rules walk outwards from each test, so their time grows with the depth.
+const DEEPEST: usize = 100;
+
+/// In bytes. Each finding has a copy of its line, and a minified file is one line with thousands of findings.
+const LONGEST_QUOTED_LINE: usize = 1000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Language {
@@ -150,10 +156,15 @@ impl Outline {
     }
 
     /// Reads TypeScript, JavaScript or Python, as far as it can be read.
-    pub(crate) fn of_code(file: &Path, source: &Source, language: Language) -> Self {
+    pub(crate) fn of_code(
+        file: &Path,
+        source: &Source,
+        language: Language,
+    ) -> Result<Self, Diagnostic> {
         let mut outline = Self::new(file, source.clone(), language);
         let tree = Tree::parse(&source.text, language);
         for node in tree.nodes() {
+            let next = outline.blocks.len();
             match (node.kind(), language) {
                 ("comment", _) => outline.comment(node.span(), false),
                 ("ERROR", _) => outline.unreadable.push(node.span()),
@@ -161,8 +172,17 @@ impl Outline {
                 _ => javascript::read(node, &mut outline),
             }
             facts::read(node, &mut outline);
+            if outline
+                .blocks
+                .get(next)
+                .is_some_and(|it| it.kind == Kind::Group)
+                && outline.around(next).skip(1).count() > DEEPEST
+            {
+                let message = format!("groups of tests are nested more than {DEEPEST} deep");
+                return Err(Diagnostic::new(message).at(outline.place(&outline.blocks[next].head)));
+            }
         }
-        outline.sorted()
+        Ok(outline.sorted())
     }
 
     fn sorted(mut self) -> Self {
@@ -280,11 +300,16 @@ impl Outline {
         start + text.len() - text.trim_start().len()..start + text.len()
     }
 
-    /// As [`Source::place`], in a time that does not grow with the file.
+    /// As [`Source::place`], in a time that does not grow with the file. A very long line is given as empty: a cut
+    /// could split a secret.
     pub(crate) fn place(&self, span: &Span) -> Place {
         let line = self.line_at(span.start);
         let start = self.line_starts[line - 1];
-        let text = self.source.text[start..].lines().next().unwrap_or_default();
+        let end = self.line_starts.get(line).copied();
+        let text = Some(&self.source.text[start..end.unwrap_or(self.source.text.len())])
+            .filter(|text| text.len() <= LONGEST_QUOTED_LINE)
+            .and_then(|text| text.lines().next())
+            .unwrap_or_default();
         Place {
             path: self.source.path.clone(),
             line,

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use greenroom_core::Source;
 
+use crate::LARGEST_FILE;
 use crate::outline::Language;
 use crate::text::{mentions, pattern};
 
@@ -56,7 +57,7 @@ pub(super) fn flaw(root: &Path, cited: &str) -> Option<String> {
             "{path} is {what}: cite a requirement, a design document or an ADR"
         ));
     }
-    match Source::read(&file, path) {
+    match Source::read_at_most(LARGEST_FILE, &file, path) {
         Err(error) => Some(error.message),
         Ok(source) if source.text.trim().is_empty() => Some(format!("{path} is empty")),
         Ok(source) if section.is_empty() || mentions(&source.text, section) => None,

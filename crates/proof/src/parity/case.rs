@@ -86,7 +86,6 @@ impl Case {
     }
 
     pub(super) fn load(&self, root: &Path) -> Result<Option<Template>, Diagnostic> {
-        let too_long = || Diagnostic::new(format!("an input may have {} MB", LONGEST_INPUT >> 20));
         match (&self.input, &self.file, &self.repeat) {
             (None, None, None) => Ok(None),
             (None, Some(file), None) => {
@@ -104,26 +103,8 @@ impl Case {
             }
             (Some(input), None, repeat) => {
                 let mut text = input.get_ref().replace("\r\n", "\n");
-                if let Some(Repeat {
-                    text: piece,
-                    times,
-                    between,
-                }) = repeat
-                {
-                    let uses = text.matches(REPEATED).count();
-                    if uses == 0 {
-                        return Err(Diagnostic::new(format!("the `input` has no {REPEATED}")));
-                    }
-                    let each = (piece.len() + between.len()).max(1) * uses;
-                    if each.saturating_mul(*times) > LONGEST_INPUT {
-                        return Err(too_long());
-                    }
-                    let mut all = String::new();
-                    for number in 1..=*times {
-                        all += if number > 1 { between } else { "" };
-                        all += &piece.replace("{{n}}", &number.to_string());
-                    }
-                    text = text.replace(REPEATED, &all);
+                if let Some(repeat) = repeat {
+                    text = repeat.fill(&text)?;
                 }
                 let mut content = Template::parse(&text);
                 content.span = input.span();
@@ -134,6 +115,29 @@ impl Case {
             )),
         }
     }
+}
+
+impl Repeat {
+    fn fill(&self, input: &str) -> Result<String, Diagnostic> {
+        let uses = input.matches(REPEATED).count();
+        if uses == 0 {
+            return Err(Diagnostic::new(format!("the `input` has no {REPEATED}")));
+        }
+        let each = (self.text.len() + self.between.len()).max(1) * uses;
+        if each.saturating_mul(self.times) > LONGEST_INPUT {
+            return Err(too_long());
+        }
+        let mut all = String::new();
+        for number in 1..=self.times {
+            all += if number > 1 { &self.between } else { "" };
+            all += &self.text.replace("{{n}}", &number.to_string());
+        }
+        Ok(input.replace(REPEATED, &all))
+    }
+}
+
+fn too_long() -> Diagnostic {
+    Diagnostic::new(format!("an input may have {} MB", LONGEST_INPUT >> 20))
 }
 
 impl Axis {

@@ -1,6 +1,6 @@
 //! Where the routes differ on one case.
 
-use greenroom_core::redact::Redactor;
+use greenroom_core::redact::{MASK, Redactor};
 use greenroom_core::{Diagnostic, subset};
 use serde_json::Value;
 
@@ -22,8 +22,8 @@ pub(super) struct Taken<'a> {
     pub name: &'a str,
     pub route: &'a Route,
     pub seen: Seen,
-    /// Of a refusal.
-    pub class: Option<String>,
+    /// Of a refusal. It may hold a secret, so it is only compared.
+    class: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -45,6 +45,18 @@ pub(super) struct Difference<'c> {
     pub allowances: Vec<(&'c Allowance, Option<String>)>,
 }
 
+impl Taken<'_> {
+    /// It is found anew in the masked answer, since `class` may have taken only a piece of a secret.
+    pub(super) fn shown_class(&self, redactor: &Redactor) -> Option<String> {
+        self.class.as_ref()?;
+        let answer = &self.seen.answer;
+        let found = self
+            .route
+            .class_of(answer.code, &redactor.text(&answer.text));
+        Some(found.map_or(MASK.into(), |class| redactor.text(&class).into_owned()))
+    }
+}
+
 impl<'a> Comparison<'a> {
     /// Takes a passage for each route, in their order.
     pub fn new(parity: &'a Parity, case: &'a Case, passages: Vec<Passage>) -> Self {
@@ -53,7 +65,7 @@ impl<'a> Comparison<'a> {
             match passage {
                 Ok(seen) => taken.push(Taken {
                     class: route
-                        .class_of(&seen.answer)
+                        .class_of(seen.answer.code, &seen.answer.text)
                         .filter(|_| !seen.answer.is_accepted),
                     name,
                     route,
@@ -94,15 +106,6 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    /// The answers are masked here, since they are cut when shown. All else is masked as it is printed.
-    pub fn redacted(mut self, redactor: &Redactor) -> Self {
-        for Taken { seen, class, .. } in &mut self.taken {
-            *class = class.as_ref().map(|it| redactor.text(it).into_owned());
-            seen.answer.text = redactor.text(&seen.answer.text).into_owned();
-        }
-        self
-    }
-
     /// One for each route that is odd in some way, against a route that no allowance sets it apart from if there is one.
     pub(super) fn differences(&self) -> Vec<Difference<'_>> {
         let mut found: Vec<Difference> = Vec::new();
@@ -134,6 +137,8 @@ impl<'a> Comparison<'a> {
     fn kinds(&self, odd: &Taken, model: &Taken, is_later: bool) -> Vec<Kind> {
         let (one, other) = (&odd.seen, &model.seen);
         let is_late = |seen: &Seen| seen.after != seen.settled;
+        let stores_otherwise =
+            is_later && one.has_changed() && other.has_changed() && one.settled != other.settled;
         let tests = match (one.answer.is_accepted, other.answer.is_accepted) {
             (true, false) => vec![(Kind::Accepts, true)],
             (false, true) => vec![(Kind::ChangesFirst, one.has_changed())],
@@ -143,13 +148,7 @@ impl<'a> Comparison<'a> {
                     Kind::ReportsFirst,
                     !one.has_changed() && other.has_changed(),
                 ),
-                (
-                    Kind::Stores,
-                    is_later
-                        && one.has_changed()
-                        && other.has_changed()
-                        && one.settled != other.settled,
-                ),
+                (Kind::Stores, stores_otherwise),
             ],
             (false, false) => vec![
                 (
@@ -160,13 +159,7 @@ impl<'a> Comparison<'a> {
                     Kind::ChangesFirst,
                     one.has_changed() && !other.has_changed(),
                 ),
-                (
-                    Kind::Stores,
-                    is_later
-                        && one.has_changed()
-                        && other.has_changed()
-                        && one.settled != other.settled,
-                ),
+                (Kind::Stores, stores_otherwise),
             ],
         };
         tests
@@ -206,11 +199,10 @@ impl Difference<'_> {
         Some(sound.source.get_ref())
     }
 
-    pub(super) fn message(&self) -> String {
+    pub(super) fn message(&self, redactor: &Redactor) -> String {
         let (odd, model) = (self.odd.name, self.model.name);
         let class = |it: &Taken| {
-            it.class
-                .as_ref()
+            it.shown_class(redactor)
                 .map_or("no class".into(), |it| format!("\"{it}\""))
         };
         match self.kind {

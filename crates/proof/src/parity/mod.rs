@@ -5,6 +5,7 @@
 mod allowance;
 mod case;
 mod compare;
+mod finding;
 mod offer;
 pub mod report;
 mod route;

@@ -1,5 +1,6 @@
 //! The scenario that exposes a bypass: it takes the laxer route, and checks the state that the other one protects.
 
+use greenroom_core::redact::Redactor;
 use greenroom_core::template::plain;
 use serde_json::Value;
 use toml::Spanned;
@@ -11,14 +12,23 @@ use crate::text::{folded, words};
 /// A longer input would bury the scenario.
 const LONGEST_INPUT: usize = 8000;
 
-pub(super) fn scenario(comparison: &Comparison, difference: &Difference) -> String {
+pub(super) fn scenario(
+    comparison: &Comparison,
+    difference: &Difference,
+    redactor: &Redactor,
+) -> String {
+    let quoted = |text: &str| quoted(text, redactor);
     let Comparison { parity, case, .. } = *comparison;
     let is_refusal = match difference.kind {
         Kind::Accepts => true,
         _ => !difference.odd.seen.answer.is_accepted,
     };
     let verb = if is_refusal { "refused" } else { "stored" };
-    let mut scenario = Scenario::default();
+    let mut scenario = Scenario {
+        redactor,
+        lines: Vec::new(),
+        keyword: "",
+    };
     if let Some(actor) = &parity.actor {
         scenario.step("Given", &format!("I act as {}", quoted(actor.get_ref())));
     }
@@ -73,20 +83,22 @@ pub(super) fn scenario(comparison: &Comparison, difference: &Difference) -> Stri
     }
     let name = folded(&format!(
         "{}: {verb} through {}",
-        case.name(),
+        redactor.text(case.name()),
         difference.odd.name
     ));
     format!("Scenario: {name}\n{}", scenario.lines.join("\n"))
 }
 
-#[derive(Default)]
-struct Scenario {
+/// Text is masked before it is quoted or indented, which could hide a secret from the redactor.
+struct Scenario<'r> {
+    redactor: &'r Redactor,
     lines: Vec<String>,
     keyword: &'static str,
 }
 
-impl Scenario {
+impl Scenario<'_> {
     fn step(&mut self, keyword: &'static str, step: &str) {
+        let step = self.redactor.text(step);
         let is_repeated = std::mem::replace(&mut self.keyword, keyword) == keyword;
         let (text, rest) = step.trim().split_once('\n').unwrap_or((step.trim(), ""));
         self.lines.push(format!(
@@ -115,7 +127,10 @@ impl Scenario {
         let Difference {
             kind, odd, model, ..
         } = difference;
-        let class = model.class.as_ref().filter(|_| *kind == Kind::Classifies);
+        let redactor = self.redactor;
+        let quoted = |text: &str| quoted(text, redactor);
+        let class = model.shown_class(redactor);
+        let class = class.as_ref().filter(|_| *kind == Kind::Classifies);
         let input = case.content.as_ref().map(ToString::to_string);
         let input = input.map(|text| match text.len() {
             ..=LONGEST_INPUT => text,
@@ -208,7 +223,7 @@ impl Scenario {
                 "Given",
                 &format!(
                     "I remember {} as \"input\"",
-                    quoted(&input.unwrap_or_default())
+                    quoted(&input.unwrap_or_default(), self.redactor)
                 ),
             );
         }
@@ -222,13 +237,16 @@ impl Scenario {
                         .push("  # Save the case's input in this file.".into());
                     format!(
                         "fixtures/{}{}",
-                        words(case.name()).join("-"),
+                        words(&self.redactor.text(case.name())).join("-"),
                         case.file_ending()
                     )
                 });
             self.step(
                 "Given",
-                &format!("I remember {} as \"input_file\"", quoted(&path)),
+                &format!(
+                    "I remember {} as \"input_file\"",
+                    quoted(&path, self.redactor)
+                ),
             );
         }
     }
@@ -243,8 +261,8 @@ fn with_typed_values(body: String, case: &Case) -> String {
 }
 
 /// As a step has a string.
-fn quoted(text: &str) -> String {
-    let text = text.trim().replace('\n', " ");
+fn quoted(text: &str, redactor: &Redactor) -> String {
+    let text = redactor.text(text).trim().replace('\n', " ");
     match text.contains('"') && !text.contains('\'') {
         true => format!("'{text}'"),
         false => format!("\"{}\"", text.replace('"', "\\\"")),

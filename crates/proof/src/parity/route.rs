@@ -9,7 +9,6 @@ use serde::Deserialize;
 use serde_json_path::JsonPath;
 use toml::Spanned;
 
-use super::Answer;
 use super::written::Steps;
 
 const METHODS: [&str; 5] = ["POST", "PUT", "PATCH", "DELETE", "GET"];
@@ -98,7 +97,7 @@ impl Route {
     }
 
     /// `None` if the refusal has none that `class` can find.
-    pub(super) fn class_of(&self, Answer { code, text, .. }: &Answer) -> Option<String> {
+    pub(super) fn class_of(&self, code: Option<i32>, text: &str) -> Option<String> {
         let own = match &self.class {
             None => code.map_or(text.trim().into(), |code| code.to_string()),
             Some(Parsed(Finder::Pattern(pattern))) => pattern

@@ -14,7 +14,7 @@ use serde_json::Value;
 use toml::Spanned;
 
 use super::{Axis, Case, Route};
-use crate::Swaps;
+use crate::{LARGEST_FILE, Swaps};
 
 pub(super) type Steps = Vec<Spanned<String>>;
 
@@ -64,7 +64,11 @@ fn nowhere() -> Arc<Source> {
 
 impl Parity {
     pub fn read(file: &Path, root: &Path) -> Result<Self, Vec<Diagnostic>> {
-        let source = Arc::new(Source::read(file, file.to_string_lossy())?);
+        let source = Arc::new(Source::read_at_most(
+            LARGEST_FILE,
+            file,
+            file.to_string_lossy(),
+        )?);
         let mut parity = Self {
             root: root.into(),
             source: source.clone(),

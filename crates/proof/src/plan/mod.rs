@@ -14,7 +14,7 @@ use greenroom_core::{Diagnostic, Source, Verdict};
 use self::decide::{Status, decide};
 use self::written::PlanFile;
 use crate::output::{refuse, say};
-use crate::{Surroundings, review};
+use crate::{LARGEST_FILE, Surroundings, review};
 
 #[derive(Debug, Args)]
 pub struct PlanArgs {
@@ -31,12 +31,12 @@ pub struct PlanArgs {
 }
 
 pub fn run(args: PlanArgs, surroundings: &Surroundings) -> Verdict {
-    carry_out(&args, surroundings).unwrap_or_else(|errors| refuse(&errors))
+    carry_out(&args, surroundings).unwrap_or_else(|errors| refuse(errors, surroundings))
 }
 
 fn carry_out(args: &PlanArgs, surroundings: &Surroundings) -> Result<Verdict, Vec<Diagnostic>> {
     let root = surroundings.real_root()?;
-    let source = Source::read(&args.file, args.file.to_string_lossy())?;
+    let source = Source::read_at_most(LARGEST_FILE, &args.file, args.file.to_string_lossy())?;
     let plan = PlanFile::read(&source, surroundings)?;
 
     // An ignore file may hide a lane's folder from the search of the whole project.
@@ -57,13 +57,17 @@ fn carry_out(args: &PlanArgs, surroundings: &Surroundings) -> Result<Verdict, Ve
     let outcome = args
         .write
         .then(|| skeleton::write(&root, &plan, &mut decisions, &mut written));
+    let redactor = surroundings.secrets.redactor();
+    for reason in decisions.iter_mut().flat_map(|it| &mut it.reasons) {
+        *reason = redactor.text(reason).into_owned();
+    }
     say(&if args.json {
         report::json(&decisions, &written)
     } else {
         report::text(&decisions, &written)
     });
     if let Some(Err(error)) = outcome {
-        refuse(&[error]);
+        refuse(error.into(), surroundings);
         return Ok(Verdict::Environment);
     }
     let is_settled = |status| {

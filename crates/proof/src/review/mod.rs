@@ -16,10 +16,10 @@ use rayon::prelude::*;
 use self::files::TestFile;
 pub(crate) use self::finding::{Finding, Rule, Standing};
 pub(crate) use self::rules::{Claim, Reviewed, Test};
-use crate::Surroundings;
-use crate::library::{LARGEST_FILE, Library};
+use crate::library::Library;
 use crate::outline::{Language, Outline};
 use crate::output::{refuse, say};
+use crate::{LARGEST_FILE, Surroundings};
 
 #[derive(Debug, Default, Args)]
 pub struct ReviewArgs {
@@ -39,7 +39,7 @@ pub struct ReviewArgs {
 pub fn run(args: ReviewArgs, surroundings: &Surroundings) -> Verdict {
     let root = match surroundings.real_root() {
         Ok(root) => root,
-        Err(error) => return refuse(&[error]),
+        Err(error) => return refuse(error.into(), surroundings),
     };
     let (review, errors) = read(&root, &args.paths, surroundings);
     say(&match args {
@@ -48,7 +48,7 @@ pub fn run(args: ReviewArgs, surroundings: &Surroundings) -> Verdict {
         _ => report::text(&review),
     });
     if !errors.is_empty() {
-        refuse(&errors)
+        refuse(errors, surroundings)
     } else if review.with(Standing::Open).next().is_some() {
         Verdict::Failed
     } else if review.files.iter().all(|file| file.tests.is_empty()) {
@@ -84,7 +84,7 @@ pub(crate) fn read(
             Language::Gherkin => {
                 Outline::of_feature(&file.path, source(file)?, &surroundings.step)?
             }
-            language => Outline::of_code(&file.path, &source(file)?, language),
+            language => Outline::of_code(&file.path, &source(file)?, language)?,
         };
         let lane = surroundings.lanes.get(&file.path).copied();
         Ok(rules::apply(&outline, lane, &library, &redactor))
@@ -99,16 +99,12 @@ pub(crate) fn read(
             Err(more) => errors.extend(more),
         }
     }
-    errors.iter_mut().for_each(|it| redactor.diagnostic(it));
     (Review { files }, errors)
 }
 
 fn source(file: &TestFile) -> Result<Source, Diagnostic> {
-    if file.path.metadata().is_ok_and(|it| it.len() > LARGEST_FILE) {
-        let message = format!("{} is larger than {} MB", file.shown, LARGEST_FILE >> 20);
-        return Err(Diagnostic::new(message).note("if it is generated, list it in a .ignore file"));
-    }
-    let mut source = Source::read(&file.path, &file.shown)?;
+    let mut source = Source::read_at_most(LARGEST_FILE, &file.path, &file.shown)
+        .map_err(|error| error.note("if it is no test, list it in a .ignore file"))?;
     // Node and Python end a line at a carriage return too, and tree-sitter does not.
     if file.language != Language::Gherkin && !source.text.contains('\n') {
         source.text = source.text.replace('\r', "\n");

@@ -21,7 +21,7 @@ pub(super) async fn all<'p>(
     journal: &Journal,
 ) -> Vec<Comparison<'p>> {
     let parity = routes.parity;
-    journal.say(&report::opening(parity));
+    journal.say(&report::opening(parity, &stage.project.secrets.redactor()));
     let mut comparisons = Vec::new();
     for (case, routines) in parity.cases.iter().zip(&routes.routines) {
         let mut passages = Vec::new();
@@ -36,7 +36,7 @@ pub(super) async fn all<'p>(
             }
         }
         let redactor = stage.project.secrets.redactor();
-        let comparison = Comparison::new(parity, case, passages).redacted(&redactor);
+        let comparison = Comparison::new(parity, case, passages);
         journal.say(&report::case(&comparison, &redactor));
         comparisons.push(comparison);
     }

@@ -17,7 +17,7 @@ pub(super) fn choose(
 ) -> Vec<(Fault, Sabotage)> {
     let mut faults = vec![(Fault::WhenLeftOut, Sabotage::LeaveOut(green.actions()))];
     let accepted = green.writes.iter().filter(|it| it.was_accepted());
-    let accepted: Vec<_> = accepted.map(|it| it.name()).collect();
+    let accepted: Vec<_> = accepted.map(|it| it.name.clone()).collect();
     let has_several = accepted.len() > 1;
     if !accepted.is_empty() {
         faults.push((
@@ -30,7 +30,7 @@ pub(super) fn choose(
         (Fault::Declared(declared.clone()), sabotage)
     }));
 
-    let names: Vec<_> = green.writes.iter().map(|it| it.name()).collect();
+    let names: Vec<_> = green.writes.iter().map(|it| it.name.clone()).collect();
     for (index, write) in green.writes.iter().enumerate().take(MOST_WRITES) {
         let name = &names[index];
         let alike = |names: &[String]| names.iter().filter(|it| *it == name).count();
@@ -72,7 +72,7 @@ pub(super) fn missed(fault: &Fault, green: &Record) -> String {
     let Fault::Declared(Declared { harm, .. }) = fault else {
         return "it did not come to that in this run".into();
     };
-    let mut names: Vec<_> = green.writes.iter().map(|it| it.name()).collect();
+    let mut names: Vec<_> = green.writes.iter().map(|it| it.name.clone()).collect();
     names.dedup();
     match names.as_slice() {
         _ if *harm == Harm::Drop && green.writes.iter().any(|it| it.is_stubbed) => {

@@ -102,8 +102,10 @@ impl World<'_> {
         exchanges.retain(|it| {
             is_write(&it.request) && !harmless.has(&it.request.method, &it.request.url)
         });
-        let (writes, others): (Vec<_>, Vec<_>) = (exchanges.iter().filter_map(Write::of))
-            .partition(|it| it.is_stubbed || self.is_of_the_app(it.url()));
+        let redactor = self.stage.project.secrets.redactor();
+        let writes = exchanges.iter().filter_map(|it| Write::of(it, &redactor));
+        let (writes, others): (Vec<_>, Vec<_>) =
+            writes.partition(|it| it.is_stubbed || self.is_of_the_app(it.url()));
         Ok(Record {
             names: self.names(),
             writes,

@@ -2,6 +2,7 @@
 
 use greenroom_browser::{Exchange, Request, Response};
 use greenroom_core::Values;
+use greenroom_core::redact::Redactor;
 use greenroom_proof::Swaps;
 use greenroom_proof::prove::Harm;
 use serde_json::{Value, json};
@@ -22,6 +23,8 @@ const STALE_HEADERS: [&str; 5] = [
 /// A write of the green run.
 #[derive(Clone)]
 pub(in crate::run) struct Write {
+    /// Such as `PUT /api/pages/*`.
+    pub name: String,
     method: String,
     url: Url,
     body: Option<Value>,
@@ -75,11 +78,18 @@ fn body_of(request: &Request) -> Option<Value> {
 }
 
 impl Write {
-    pub(super) fn of(exchange: &Exchange) -> Option<Self> {
+    pub(super) fn of(exchange: &Exchange, redactor: &Redactor) -> Option<Self> {
+        let request = &exchange.request;
+        let (url, body) = (Url::parse(&request.url).ok()?, body_of(request));
+        // Masked first, since a piece of a secret may look like an id.
+        let masked = redactor.text(url.as_str());
+        let path = Url::parse(&masked).map_or_else(|_| masked.to_string(), |url| any_id(&url));
+        let operation = operation(&body).map(|name| format!(" ({name})"));
         Some(Self {
-            method: exchange.request.method.clone(),
-            url: Url::parse(&exchange.request.url).ok()?,
-            body: body_of(&exchange.request),
+            name: format!("{} {path}{}", request.method, operation.unwrap_or_default()),
+            method: request.method.clone(),
+            url,
+            body,
             reply: exchange.response.clone(),
             is_stubbed: exchange.intercepted,
         })
@@ -92,17 +102,6 @@ impl Write {
     /// Dropping a write that the app refused, or never got, takes nothing away.
     pub(in crate::run) fn was_accepted(&self) -> bool {
         !self.is_stubbed && self.reply.as_ref().is_some_and(|it| it.status < 400)
-    }
-
-    /// Such as `PUT /api/pages/*`.
-    pub(in crate::run) fn name(&self) -> String {
-        let operation = operation(&self.body).map(|name| format!(" ({name})"));
-        format!(
-            "{} {}{}",
-            self.method,
-            any_id(&self.url),
-            operation.unwrap_or_default()
-        )
     }
 
     fn resembles(&self, method: &str, url: &Url, body: &Option<Value>) -> bool {
