@@ -92,16 +92,12 @@ fn status(run: &Run, result: &CaseResult) -> TestCaseStatus {
         Status::NotRun => skipped(wording::NOT_RUN),
         Status::Passed => TestCaseStatus::success(),
         Status::Flaky if run.verdict == Some(Verdict::Passed) => TestCaseStatus::success(),
-        Status::Failed => failure(
-            NonSuccessKind::Failure,
-            failures.next().map_or(&[], Attempt::errors),
-        ),
-        Status::Flaky => {
-            let mut status = failure(
-                NonSuccessKind::Failure,
-                failures.next().map_or(&[], Attempt::errors),
-            );
-            status.set_type("flaky").set_rerun_kind(FlakyOrRerun::Flaky);
+        failed @ (Status::Failed | Status::Flaky) => {
+            let errors = failures.next().map_or(&[][..], Attempt::errors);
+            let mut status = failure(NonSuccessKind::Failure, errors);
+            if failed == Status::Flaky {
+                status.set_type("flaky").set_rerun_kind(FlakyOrRerun::Flaky);
+            }
             status
         }
     };

@@ -1,13 +1,12 @@
 //! One run from the runs of its shards. It is green only if they are exactly the parts of one selection.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use greenroom_core::event::{CaseId, Covered, Feature, Shard};
 use greenroom_core::redact::MASK;
-use greenroom_core::{Diagnostic, Verdict};
+use greenroom_core::{Diagnostic, Source, Verdict};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -16,6 +15,10 @@ use crate::{CaseResult, Run, Status, import};
 
 pub(crate) const SHARD: &str = "shard.json";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
+/// In MiB. It holds the screenshot of every failure.
+const LARGEST_SHARD: u64 = 2048;
+/// Of the shards that are missing.
+const MOST_NAMED: usize = 100;
 
 /// It passes between the jobs of one pipeline, so only the version that wrote it reads it.
 #[derive(Serialize, Deserialize)]
@@ -51,11 +54,12 @@ impl Part {
             .note(why)
         };
         let damaged = |error| unfit(format!("its {SHARD} is damaged: {error}"));
-        let text = fs::read_to_string(folder.join(SHARD)).map_err(|error| {
-            unfit(format!("cannot read its {SHARD}: {error}"))
-                .note("a run with --shard writes that at its end")
-        })?;
-        let File::<&RawValue> { version, run } = serde_json::from_str(&text).map_err(damaged)?;
+        let file = Source::read_at_most(LARGEST_SHARD, &folder.join(SHARD), format!("its {SHARD}"))
+            .map_err(|error| {
+                unfit(error.message).note("a run with --shard writes that at its end")
+            })?;
+        let File::<&RawValue> { version, run } =
+            serde_json::from_str(&file.text).map_err(damaged)?;
         if version != VERSION {
             return Err(unfit(format!(
                 "Greenroom {version} wrote it, and this is {VERSION}"
@@ -65,6 +69,7 @@ impl Part {
         let shard = run
             .shard
             .take()
+            .filter(|shard| (1..=shard.total).contains(&shard.index))
             .ok_or_else(|| unfit(format!("its {SHARD} names no shard")))?;
         Ok(Self {
             folder: folder.to_owned(),
@@ -183,29 +188,20 @@ fn misfits(parts: &[Part]) -> Vec<Diagnostic> {
     if !misfits.is_empty() {
         return misfits;
     }
-    let mut folders: BTreeMap<usize, Vec<String>> =
-        (1..=first.total).map(|index| (index, Vec::new())).collect();
+    let mut folders = BTreeMap::<_, Vec<_>>::new();
     for part in parts {
-        folders
-            .entry(part.shard.index)
-            .or_default()
-            .push(part.folder.display().to_string());
+        let folder = part.folder.display().to_string();
+        folders.entry(part.shard.index).or_default().push(folder);
     }
+    let misfit = |index, what| Diagnostic::new(format!("shard {index}/{} is {what}", first.total));
+    let missing = (1..=first.total).filter(|index| !folders.contains_key(index));
     misfits.extend(
-        folders
-            .into_iter()
-            .filter_map(|(index, folders)| match folders.len() {
-                0 => Some(Diagnostic::new(format!(
-                    "shard {index}/{} is missing",
-                    first.total
-                ))),
-                1 => None,
-                _ => Some(
-                    Diagnostic::new(format!("shard {index}/{} is repeated", first.total))
-                        .notes(folders),
-                ),
-            }),
+        missing
+            .take(MOST_NAMED)
+            .map(|index| misfit(index, "missing")),
     );
+    let repeated = folders.into_iter().filter(|(_, folders)| folders.len() > 1);
+    misfits.extend(repeated.map(|(index, folders)| misfit(index, "repeated").notes(folders)));
     let mut units: Vec<_> = parts
         .iter()
         .flat_map(|part| part.shard.own.iter().copied())

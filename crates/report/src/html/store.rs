@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::io::{self, Write};
+use std::iter::once;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
@@ -34,14 +35,14 @@ impl<'a, W: Write> Store<'a, W> {
     }
 
     pub(super) fn block(&mut self, id: &str, value: &Value) -> io::Result<()> {
-        self.json(id, &value.to_string())
+        self.json(id, [value.to_string()])
     }
 
     /// The one that uses up the room is still whole.
     pub(super) fn evidence(&mut self, id: &str, value: &Value) -> io::Result<()> {
         let json = value.to_string();
         self.room_for_evidence = self.room_for_evidence.saturating_sub(json.len());
-        self.json(id, &json)
+        self.json(id, [json])
     }
 
     pub(super) fn has_room_for_evidence(&self) -> bool {
@@ -50,8 +51,11 @@ impl<'a, W: Write> Store<'a, W> {
 
     /// With a line for each item, so that `grep` shows one.
     pub(super) fn list(&mut self, id: &str, items: impl Iterator<Item = Value>) -> io::Result<()> {
-        let lines: Vec<_> = items.map(|item| item.to_string()).collect();
-        self.json(id, &format!("[\n{}\n]", lines.join(",\n")))
+        let lines = items.enumerate().map(|(index, item)| {
+            let comma = if index == 0 { "" } else { "," };
+            format!("{comma}\n{item}")
+        });
+        self.json(id, once("[".into()).chain(lines).chain(["\n]".into()]))
     }
 
     /// The id of the block that holds it as a data URL, unless there is no room.
@@ -98,12 +102,14 @@ impl<'a, W: Write> Store<'a, W> {
     }
 
     /// Only `</` and `<!` mean anything to HTML inside a script. Every other `<` stays, for `grep` to find.
-    fn json(&mut self, id: &str, json: &str) -> io::Result<()> {
-        let inert = json.replace("</", r"<\/").replace("<!", r"\u003c!");
-        writeln!(
-            self.out,
-            r#"<script type="application/json" id="{id}">{inert}</script>"#
-        )
+    /// No piece may end inside a string.
+    fn json(&mut self, id: &str, pieces: impl IntoIterator<Item = String>) -> io::Result<()> {
+        write!(self.out, r#"<script type="application/json" id="{id}">"#)?;
+        for piece in pieces {
+            let inert = piece.replace("</", r"<\/").replace("<!", r"\u003c!");
+            self.out.write_all(inert.as_bytes())?;
+        }
+        writeln!(self.out, "</script>")
     }
 }
 

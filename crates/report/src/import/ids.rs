@@ -33,7 +33,9 @@ pub(super) fn each_id(message: &mut Value, change: &mut impl FnMut(&mut String))
 /// Greenroom's own ids are the same in every shard, while each shard numbers its imports from the start.
 pub(crate) fn set_apart(run: &mut Run, prefix: &str) {
     let documents = run.features.iter_mut().map(|feature| &mut feature.document);
-    for message in documents.chain(run.cases.iter_mut().map(|result| &mut result.case.pickle)) {
+    let pickles = run.cases.iter_mut().map(|result| &mut result.case.pickle);
+    let messages = documents.chain(pickles);
+    for message in messages.filter(|message| message.text().contains(IMPORTED)) {
         let mut tree = message.tree();
         each_id(&mut tree, &mut |id| {
             if id.starts_with(IMPORTED) {

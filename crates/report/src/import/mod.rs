@@ -12,7 +12,6 @@ use greenroom_core::event::{
     Attachment, AttemptId, Case, CaseId, Event, Feature, Kind, Message, Outcome,
 };
 use greenroom_core::{Diagnostic, Source};
-use serde_json::Value;
 
 pub(crate) use ids::{first_id, set_apart};
 
@@ -66,7 +65,7 @@ struct Test {
     name: String,
     tags: Vec<String>,
     steps: Vec<String>,
-    pickle: Value,
+    pickle: Message,
     /// Empty if it was never reached.
     attempts: Vec<Attempt>,
 }
@@ -103,7 +102,7 @@ impl Report {
                 name: test.name,
                 tags: test.tags,
                 steps: test.steps,
-                pickle: Message::of(&test.pickle),
+                pickle: test.pickle,
             });
         }
         for problem in self.problems {

@@ -3,6 +3,7 @@
 mod evidence;
 mod import;
 mod junit;
+mod merge;
 mod messages;
 mod script;
 mod terminal;

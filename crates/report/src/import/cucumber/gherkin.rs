@@ -7,10 +7,9 @@ use greenroom_core::{Place, Source};
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use crate::import::ids::each_id;
-
 use super::envelope::Text;
 use crate::import::Test;
+use crate::import::ids::each_id;
 
 #[derive(Default)]
 pub(super) struct Gherkin {
@@ -18,14 +17,14 @@ pub(super) struct Gherkin {
     files: IndexMap<String, File>,
     /// By their new ids, as are `pickles`.
     nodes: HashMap<String, Node>,
-    pickles: HashMap<String, Value>,
+    pickles: HashMap<String, Message>,
 }
 
 #[derive(Default)]
 struct File {
     text: String,
     lines: Vec<String>,
-    document: Option<Value>,
+    document: Option<Message>,
     used: bool,
 }
 
@@ -60,17 +59,19 @@ impl Gherkin {
         self.rename_ids(&mut document);
         self.index_nodes(&document);
         let file = self.files.entry(string(&document["uri"])).or_default();
-        file.document = Some(document);
+        file.document = Some(Message::of(&document));
     }
 
     pub(super) fn add_pickle(&mut self, mut pickle: Value) {
         self.rename_ids(&mut pickle);
-        self.pickles.insert(string(&pickle["id"]), pickle);
+        self.pickles
+            .insert(string(&pickle["id"]), Message::of(&pickle));
     }
 
     /// `None` unless the pickle and its document have come.
     pub(super) fn scenario(&mut self, pickle_id: &str) -> Option<Scenario> {
-        let pickle = self.pickles.get(&self.renamed(pickle_id))?;
+        let message = self.pickles.get(&self.renamed(pickle_id))?;
+        let pickle = message.tree();
         let path = string(&pickle["uri"]);
         let file = self.files.get_mut(&path)?;
         file.used = true;
@@ -92,7 +93,7 @@ impl Gherkin {
             name: string(&pickle["name"]),
             tags: tags.map(|tag| string(&tag["name"])).collect(),
             steps,
-            pickle: pickle.clone(),
+            pickle: message.clone(),
             attempts: Vec::new(),
         };
         Some(Scenario { test, places })
@@ -105,7 +106,7 @@ impl Gherkin {
             Some(Feature {
                 path,
                 source: file.text,
-                document: Message::of(&file.document?),
+                document: file.document?,
             })
         })
     }

@@ -31,10 +31,10 @@ fn stand_in(path: String, tests: Vec<(String, &mut Test)>) -> Feature {
             "id": id, "location": { "line": line }, "keyword": "Scenario", "name": test.name,
             "description": "", "tags": [], "steps": [], "examples": [],
         } }));
-        test.pickle = json!({
+        test.pickle = Message::of(&json!({
             "id": format!("{id}-pickle"), "uri": path, "name": test.name, "language": "en",
             "astNodeIds": [id], "tags": [], "steps": [],
-        });
+        }));
     }
     let mut document = json!({ "uri": path, "comments": [], "feature": {
         "location": { "line": 1 }, "language": "en", "keyword": "Feature", "name": path,

@@ -6,6 +6,7 @@ mod xml;
 
 use std::time::Duration;
 
+use greenroom_core::event::Message;
 use greenroom_core::{Diagnostic, Source};
 use serde_json::Value;
 
@@ -35,8 +36,8 @@ pub(super) fn read(source: &Source, id_prefix: &str) -> Result<Report, Diagnosti
         return Err(unknown_format(source));
     }
     let mut report = Report::default();
-    for root in &roots {
-        read_suite(root, &source.path, &mut report);
+    for root in roots {
+        read_suite(&root, &source.path, &mut report);
     }
     report.features = features::stand_ins(&mut report.tests, id_prefix);
     Ok(report)
@@ -116,7 +117,7 @@ fn test(case: &Element, suite: &str) -> Option<Test> {
         name: text::plain(name),
         tags: Vec::new(),
         steps: Vec::new(),
-        pickle: Value::Null,
+        pickle: Message::of(&Value::Null),
         attempts: attempts(case),
     })
 }
