@@ -1,4 +1,4 @@
-//! Tries a real document: times it, compiles all of it, and checks its own JSON examples against it.
+//! Tries a real document: times it, looks for its problems, and checks its own JSON examples against it.
 
 use std::error::Error;
 use std::path::PathBuf;
@@ -27,7 +27,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     if let Some(first) = examples.first() {
         timed("first exchange", || first.check(&contract));
     }
-    let problems = timed("compiling the rest", || contract.problems());
+    let problems = timed("finding its problems", || contract.problems());
     problems.iter().for_each(|problem| println!("{problem}\n"));
 
     let (mut clean, mut wrong) = (Vec::new(), 0);

@@ -6,6 +6,7 @@ mod exchange;
 mod fault;
 mod parameter;
 mod path;
+mod problems;
 mod route;
 mod schema;
 mod wire;
@@ -19,7 +20,7 @@ pub use crate::document::{Loader, Location};
 pub use crate::exchange::{Exchange, Message};
 pub use crate::parameter::{In, Parameter};
 use crate::route::Routes;
-use crate::schema::{Direction, Schemas};
+use crate::schema::Schemas;
 
 /// An API's document, and a count of the calls that were checked against it.
 pub struct Contract {
@@ -108,42 +109,5 @@ impl Contract {
             calls: route.calls.load(Ordering::Relaxed),
         });
         covered.collect()
-    }
-
-    /// What is wrong in the document itself. This compiles every operation's schemas, which a run leaves to first use.
-    pub fn problems(&self) -> Vec<Diagnostic> {
-        let mut problems = Vec::new();
-        for route in &self.routes.all {
-            if let Err(problem) = self.compile(route)
-                && !problems.contains(&problem)
-            {
-                problems.push(problem);
-            }
-        }
-        problems
-    }
-
-    fn compile(&self, route: &route::Route) -> Result<(), Diagnostic> {
-        let described = route.described(self.document.root())?;
-        let parameters = described.parameters()?;
-        let mut holders: Vec<_> = parameters
-            .iter()
-            .map(|it| (it.node, Direction::Request))
-            .collect();
-        let body = described.operation.member("requestBody")?;
-        holders.extend(body.map(|body| (body, Direction::Request)));
-        for (_, response) in described.responses()? {
-            let response = response.resolved()?;
-            let headers = parameter::of_response(response)?;
-            holders.extend(headers.iter().map(|it| (it.node, Direction::Response)));
-            holders.push((response, Direction::Response));
-        }
-        for (holder, direction) in holders {
-            let media = body::media(Some(holder))?.into_iter().map(|(_, node)| node);
-            for schema in media.chain([holder]).filter_map(|it| it.get("schema")) {
-                self.schemas.compile(schema, direction)?;
-            }
-        }
-        Ok(())
     }
 }

@@ -12,6 +12,10 @@ use url::Url;
 use super::{Document, File, Identity, parse, step};
 use crate::Contract;
 
+/// Of all the files of a document together.
+const MOST_MEBIBYTES: usize = 128;
+const MOST_FILES: usize = 10_000;
+
 /// Where a document came from, which is where its `$ref`s to other files start.
 #[derive(Debug, Clone)]
 pub enum Location {
@@ -36,6 +40,32 @@ pub struct Loader {
     document: Document,
     /// Documents that are referred to, and perhaps not yet read.
     referred: Vec<Url>,
+    /// An `Err` ends the loading.
+    size: Result<Size, Diagnostic>,
+}
+
+/// How much has been read.
+#[derive(Clone, Copy, Default)]
+struct Size {
+    files: usize,
+    bytes: usize,
+}
+
+impl Size {
+    fn with(self, source: &Source) -> Result<Self, Diagnostic> {
+        let (files, bytes) = (self.files + 1, self.bytes + source.text.len());
+        let limit = if files > MOST_FILES {
+            format!("{MOST_FILES} files")
+        } else if bytes > MOST_MEBIBYTES << 20 {
+            format!("{MOST_MEBIBYTES} MiB")
+        } else {
+            return Ok(Self { files, bytes });
+        };
+        Err(Diagnostic::new(format!(
+            "{} takes the OpenAPI document past the limit of {limit}",
+            source.path
+        )))
+    }
 }
 
 impl Loader {
@@ -47,6 +77,7 @@ impl Loader {
                 .and_then(|path| Url::from_file_path(path).ok())
                 .ok_or_else(|| Diagnostic::new(format!("cannot locate {}", path.display())))?,
         };
+        let size = Size::default().with(&source)?;
         let root = parse::value(&source)?;
         let document = Document {
             version: parse::version(&source, &root)?,
@@ -58,6 +89,7 @@ impl Loader {
         let mut loader = Self {
             document,
             referred: Vec::new(),
+            size: Ok(size),
         };
         loader.add(url, source, root);
         Ok(loader)
@@ -65,7 +97,9 @@ impl Loader {
 
     /// The next document to fetch and [`supply`](Self::supply).
     pub fn wanted(&mut self) -> Option<Url> {
-        while let Some(url) = self.referred.last().cloned() {
+        while let Some(url) = self.referred.last().cloned()
+            && self.size.is_ok()
+        {
             let Document { names, unread, .. } = &self.document;
             if names.contains_key(url.as_str()) || unread.contains_key(&url) {
                 self.referred.pop();
@@ -80,7 +114,12 @@ impl Loader {
 
     /// Hands in a wanted document, or the reason why not. That reason is shown if the document is ever needed.
     pub fn supply(&mut self, url: &Url, source: Result<Source, Diagnostic>) {
-        match source.and_then(|source| Ok((parse::value(&source)?, source))) {
+        let parsed = source.and_then(|source| {
+            self.size = self.size.clone()?.with(&source);
+            self.size.clone()?;
+            Ok((parse::value(&source)?, source))
+        });
+        match parsed {
             Ok((root, source)) => self.add(url.clone(), source, root),
             Err(cause) => drop(self.document.unread.insert(url.clone(), cause)),
         }
@@ -92,6 +131,7 @@ impl Loader {
                 .note("save it beside the document, and refer to it by its path");
             self.supply(&url, Err(refusal));
         }
+        self.size?;
         Contract::new(self.document)
     }
 
@@ -103,6 +143,11 @@ impl Loader {
         };
         let folder = Path::new(first.file_name()).with_file_name("");
         let shown = folder.join(&*percent_decode_str(&relative).decode_utf8_lossy());
+        // A pipe or a device may never come to an end.
+        if path.exists() && !path.is_file() {
+            let message = format!("{} is not a file", shown.display());
+            return Err(Diagnostic::new(message));
+        }
         Source::read(&path, shown.to_string_lossy())
     }
 

@@ -68,7 +68,7 @@ impl<'d> Explainer<'d, '_> {
         branches: &[Vec<ValidationError>],
         outer: Option<&str>,
     ) {
-        let discriminator = Discriminator::of(broken.schema);
+        let discriminator = Discriminator::of(broken.schema, broken.rule);
         let here = broken.error.instance_path().as_str();
         let distances = branches
             .iter()

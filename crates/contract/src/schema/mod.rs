@@ -20,6 +20,7 @@ use crate::document::{Identity, Node};
 use crate::fault::{Fault, Faults};
 use crate::wire::{Prefer, Raw};
 pub(crate) use shape::Shape;
+use translate::Bundle;
 
 /// A schema reads differently each way, because of `readOnly` and `writeOnly`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -51,8 +52,20 @@ impl Schemas {
         }
     }
 
+    /// Compiles a schema without those that it refers to, and gives them. With them, trying each schema of a document
+    /// in which all refer to each other would take the square of its size.
+    pub(crate) fn try_alone<'d>(
+        &self,
+        schema: Node<'d>,
+        direction: Direction,
+    ) -> Result<Vec<Node<'d>>, Diagnostic> {
+        let bundle = translate::alone(schema, direction)?;
+        self.build(&bundle)?;
+        Ok(bundle.origins)
+    }
+
     /// The validator, and the schema that its paths start from: operations that name one component share it.
-    pub(crate) fn compile<'d>(
+    fn compile<'d>(
         &self,
         schema: Node<'d>,
         direction: Direction,
@@ -66,12 +79,11 @@ impl Schemas {
             let mut compiled = self.compiled.lock().unwrap_or_else(PoisonError::into_inner);
             Arc::clone(compiled.entry((schema.identity(), direction)).or_default())
         };
-        let validator = slot.get_or_init(|| self.build(schema, direction)).clone()?;
-        Ok((validator, schema))
+        let validator = slot.get_or_init(|| self.build(&translate::bundle(schema, direction)?));
+        Ok((validator.clone()?, schema))
     }
 
-    fn build(&self, schema: Node, direction: Direction) -> Compiled {
-        let bundle = translate::bundle(schema, direction)?;
+    fn build(&self, bundle: &Bundle) -> Compiled {
         let options = formats::checked(jsonschema::options())
             .with_draft(Draft::Draft202012)
             .with_pattern_cache(self.patterns.clone())

@@ -19,8 +19,8 @@ fn regex(syntax: &str) -> Regex {
 
 /// A pattern that is strict already keeps its meaning. One that is broken stays so, for the validator to refuse.
 pub(super) fn strict(pattern: &str) -> String {
-    if let Some(rest) = pattern.strip_prefix("(?i)") {
-        return format!("(?i:{})", strict(rest));
+    if pattern.starts_with("(?i)") {
+        return format!("(?i:{})", strict(pattern.trim_start_matches("(?i)")));
     }
     let respelt = OUTSIDE.replace_all(pattern, |found: &Captures| match &found[0] {
         bracket @ ("{" | "}" | "]") => format!(r"\{bracket}"),

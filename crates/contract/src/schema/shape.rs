@@ -80,6 +80,19 @@ impl<'d> Shape<'d> {
             || self.constants().any(|value| type_of(value) == kind)
     }
 
+    pub(super) fn may_be_object(&self) -> bool {
+        self.admits("object") || self.all("type").next().is_none()
+    }
+
+    /// Whether something stands beside a `$ref` in 3.0, where it does not apply.
+    pub(super) fn ignores_some(&self) -> bool {
+        self.0.iter().any(|schema| {
+            schema.version() == Version::V3_0
+                && schema.get("$ref").is_some()
+                && schema.entries().count() > 1
+        })
+    }
+
     pub(crate) fn admits_type_of(&self, value: &Value) -> bool {
         self.admits(type_of(value))
     }

@@ -14,6 +14,9 @@ use super::discriminator::Discriminator;
 use super::{Direction, Shape, formats, pattern};
 use crate::document::{Identity, Node, Version};
 
+/// Each way to waive a component's properties makes another copy of it, and nested branches multiply the ways.
+const MOST_DEFINITIONS: usize = 100_000;
+
 /// Keywords that hold no schema, and mean the same to the validator.
 const PLAIN: [&str; 20] = [
     "type",
@@ -42,7 +45,7 @@ pub(super) struct Bundle<'d> {
     pub(super) schema: Value,
     root: Node<'d>,
     /// What each of the `$defs` was made from.
-    origins: Vec<Node<'d>>,
+    pub(super) origins: Vec<Node<'d>>,
 }
 
 /// The properties of an object that are not required in this direction.
@@ -55,6 +58,20 @@ struct Translator<'d> {
 }
 
 pub(super) fn bundle(root: Node, direction: Direction) -> Result<Bundle, Diagnostic> {
+    bundle_with(root, direction, Translator::schema)
+}
+
+/// The schema by itself: each that it refers to admits anything.
+pub(super) fn alone(root: Node, direction: Direction) -> Result<Bundle, Diagnostic> {
+    bundle_with(root, direction, |_, _, _| Ok(true.into()))
+}
+
+/// `define` gives each of the `$defs`.
+fn bundle_with<'d>(
+    root: Node<'d>,
+    direction: Direction,
+    define: impl Fn(&mut Translator<'d>, Node<'d>, &Waived<'d>) -> Result<Value, Diagnostic>,
+) -> Result<Bundle<'d>, Diagnostic> {
     let mut translator = Translator {
         direction,
         definitions: IndexMap::new(),
@@ -62,8 +79,15 @@ pub(super) fn bundle(root: Node, direction: Direction) -> Result<Bundle, Diagnos
     let mut schema = translator.schema(root, &Waived::new())?;
     let mut done = Map::new();
     while let Some(((_, waived), &node)) = translator.definitions.get_index(done.len()) {
-        let translated = translator.schema(node, &waived.clone())?;
-        done.insert(done.len().to_string(), translated);
+        if translator.definitions.len() > MOST_DEFINITIONS {
+            let message = format!("this schema leads to more than {MOST_DEFINITIONS} others");
+            return Err(root.blame(Diagnostic::new(message)));
+        }
+        let waived = waived.clone();
+        done.insert(
+            done.len().to_string(),
+            define(&mut translator, node, &waived)?,
+        );
     }
     if !done.is_empty() {
         schema["$defs"] = done.into();
@@ -256,7 +280,7 @@ impl<'d> Translator<'d> {
     ) -> Result<Value, Diagnostic> {
         let mut branches = self.list(node, waived)?;
         if let (Some(discriminator), Some(branches)) =
-            (Discriminator::of(schema), branches.as_array_mut())
+            (Discriminator::of(schema, node), branches.as_array_mut())
         {
             for (branch, original) in branches.iter_mut().zip(node.items()) {
                 if let Some(tags) = discriminator.tags(original) {

@@ -12,6 +12,8 @@ pub(crate) use style::Style;
 
 /// Brackets in a name that nest deeper than this are part of the last key.
 const DEEPEST: usize = 32;
+/// How many lists a single value may stand for, one inside the other. A schema may be a list of itself.
+const MOST_WRAPS: usize = 2;
 
 #[derive(Clone)]
 pub(crate) enum Raw {
@@ -73,6 +75,10 @@ impl Raw {
 
     /// The value that a schema of this shape takes it for. What fits no type of the shape stays as it is.
     pub(crate) fn typed(&self, shape: &Shape, prefer: Prefer) -> Value {
+        self.typed_within(MOST_WRAPS, shape, prefer)
+    }
+
+    fn typed_within(&self, wraps: usize, shape: &Shape, prefer: Prefer) -> Value {
         let list = |items: &mut dyn Iterator<Item = &Self>| {
             let items = items.enumerate();
             items
@@ -95,8 +101,8 @@ impl Raw {
                 .collect(),
         };
         // A list of one looks like a single value.
-        if shape.admits("array") && !shape.admits_type_of(&value) {
-            return list(&mut std::iter::once(self));
+        if wraps > 0 && shape.admits("array") && !shape.admits_type_of(&value) {
+            return [self.typed_within(wraps - 1, &shape.item(0), prefer)].into();
         }
         value
     }

@@ -220,3 +220,33 @@ fn a_served_document_cannot_refer_to_a_file() {
         .unwrap();
     assert!(violation(&contract).message.ends_with("leads nowhere"));
 }
+
+#[test]
+fn served_files_that_lead_on_without_end_are_refused() {
+    let mut loader = served(&replying(json!({ "$ref": "0.json" })));
+    for next in 1..20_000 {
+        let Some(url) = loader.wanted() else { break };
+        let text = json!({ "items": { "$ref": format!("{next}.json") } }).to_string();
+        loader.supply(&url, Ok(Source::new(url.as_str(), text)));
+    }
+    assert_eq!(
+        loader.finish().err().unwrap().message,
+        "http://localhost/docs/9999.json takes the OpenAPI document past the limit of 10000 files"
+    );
+}
+
+#[test]
+fn a_document_that_is_too_large_is_refused() {
+    assert_eq!(
+        load(&"<".repeat((128 << 20) + 1)).err().unwrap().message,
+        "openapi.yaml takes the OpenAPI document past the limit of 128 MiB"
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_device_is_not_read() {
+    let document = replying(json!({ "$ref": "/dev/null" }));
+    let violation = violation(&load(&document.to_string()).unwrap());
+    assert!(violation.notes[0].ends_with("is not a file"), "{violation}");
+}

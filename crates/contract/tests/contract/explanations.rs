@@ -218,8 +218,20 @@ fn with_no_discriminator_a_constant_tells_which_branch_was_meant() {
         notes(&contract, r#"{"kind": "image"}"#)[..2],
         [
             "body at /url: required, but missing from an object with `kind`",
-            "no branch of `oneOf` fits; the nearest is `Image`"
+            r#"`kind` is "image", which chooses `Image`"#
         ]
+    );
+}
+
+#[test]
+fn with_nothing_to_choose_by_the_nearest_branch_is_explained() {
+    let contract = of_schemas(
+        "3.1.0",
+        "It: {anyOf: [{required: [a, b]}, {title: Image, required: [url]}]}",
+    );
+    assert_eq!(
+        notes(&contract, "{}")[1],
+        "no branch of `anyOf` fits; the nearest is `Image`"
     );
 }
 
@@ -251,5 +263,33 @@ fn the_properties_of_a_branch_that_does_not_fit_are_one_fault() {
     assert_eq!(
         replied(&contract, r#"{"a": 1, "b": 1}"#),
         ["body: no part of the schema that fits the value declares `a` or `b`"]
+    );
+}
+
+#[test]
+fn a_fault_deep_in_a_tree_of_tagged_nodes_is_explained_once() {
+    let node = |kind| {
+        let content = "content: {items: {$ref: '#/components/schemas/It'}}";
+        format!("{{properties: {{{content}, kind: {{const: {kind}}}, text: {{type: string}}}}}}")
+    };
+    let nodes = ["p", "ul", "li"].map(node).join(", ");
+    let contract = of_schemas(
+        "3.1.0",
+        &format!("It: {{anyOf: [{nodes}, {{type: 'null'}}]}}"),
+    );
+    let faults = |leaf: &str| {
+        let around = r#"{"kind": "li", "content": ["#.repeat(8);
+        replied(&contract, &format!("{around}{leaf}{}", "]}".repeat(8)))
+    };
+    let at = "/content/0".repeat(8);
+    assert_eq!(
+        faults(r#"{"kind": "p", "text": 5}"#),
+        [format!("body at {at}/text: expected a string, found 5")]
+    );
+    assert_eq!(
+        faults(r#"{"kind": "ol"}"#),
+        [format!(
+            r#"body at {at}/kind: expected "p", "ul" or "li", found "ol""#
+        )]
     );
 }

@@ -174,3 +174,12 @@ fn cookies_are_checked_when_they_are_known() {
     assert_eq!(sent("a=b"), ["cookie `c`: required, but missing"]);
     assert_eq!(call("GET /it").faults(&contract), FINE);
 }
+
+#[test]
+fn a_list_of_itself_comes_to_an_end() {
+    let own = "{$ref: '#/paths/~1it/get/parameters/0/schema'}";
+    let parameter =
+        format!("in: query, schema: {{anyOf: [{{type: integer}}, {{type: array, items: {own}}}]}}");
+    assert_eq!(faults(&parameter, "?c=1&c=2"), FINE);
+    assert_ne!(faults(&parameter, "?c=x"), FINE);
+}

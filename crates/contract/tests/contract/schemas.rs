@@ -304,3 +304,37 @@ fn a_circle_of_references_is_an_error() {
         "this `$ref` leads in a circle"
     );
 }
+
+#[test]
+fn every_faulty_schema_is_a_problem_once_up_to_fifty() {
+    let problems = |count: usize| {
+        let references = (0..count).map(|at| format!("{{$ref: '#/components/schemas/B{at}'}}"));
+        let references = references.collect::<Vec<_>>().join(", ");
+        let faulty: String = (0..count)
+            .map(|at| format!("\nB{at}: {{type: x}}"))
+            .collect();
+        of_schemas("3.1.0", &format!("It: {{anyOf: [{references}]}}{faulty}")).problems()
+    };
+    assert_eq!(problems(3).len(), 3);
+    assert_eq!(problems(60).len(), 50);
+}
+
+#[test]
+fn constants_that_do_not_bind_choose_no_branch() {
+    let union = |own: &str| {
+        let branches =
+            ["a", "b"].map(|it| format!("{{properties: {{t: {{enum: [{it}], {own}}}}}}}"));
+        format!(
+            "It: {{anyOf: [{}]}}\nText: {{type: string}}",
+            branches.join(", ")
+        )
+    };
+    assert_admits(
+        "3.0.3",
+        &union("nullable: true"),
+        &[r#"{"t": null}"#],
+        &[r#"{"t": "c"}"#],
+    );
+    let beside = union("$ref: '#/components/schemas/Text'");
+    assert_admits("3.0.3", &beside, &[r#"{"t": "c"}"#], &[r#"{"t": 1}"#]);
+}
