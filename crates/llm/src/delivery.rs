@@ -23,7 +23,7 @@ pub(crate) async fn deliver(mut page: Page, pacing: Pacing, ticket: Ticket) -> R
     let (mut pace, mut stop) = (pacing.pace, pacing.stop.map(|(stop, _)| stop));
     if !page.is_stream {
         if let Some(pace) = pace.take() {
-            sleep(pace.saturating_mul(page.thinking.try_into().unwrap_or(u32::MAX))).await;
+            sleep(pace.saturating_mul(page.pieces.try_into().unwrap_or(u32::MAX))).await;
         }
         if stop.take_if(|stop| *stop == Stop::Hold).is_some() {
             ticket.hold().await;

@@ -26,7 +26,7 @@ pub(crate) struct Page {
     /// Where a stream is held or cut.
     pub stop_at: Option<usize>,
     /// How many pieces a reply that is not streamed would have had.
-    pub thinking: usize,
+    pub pieces: usize,
 }
 
 impl Page {
@@ -39,7 +39,7 @@ impl Page {
             is_stream: false,
             beats: Vec::new(),
             stop_at: None,
-            thinking: 1,
+            pieces: 1,
         }
     }
 

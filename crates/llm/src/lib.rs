@@ -4,6 +4,7 @@
 //! `wire` turns each provider's request into one neutral `request::Request`; `play` is a pure function from that to a
 //! reply; `wire` turns the reply back. Only `log` has state, and no reply depends on it.
 
+mod answer;
 mod call;
 mod config;
 mod control;
@@ -26,4 +27,4 @@ pub use config::Config;
 pub use control::Control;
 pub use fuse::real_keys;
 pub use mock::{Mock, Settings};
-pub use script::{Dialogue, Matcher, Script};
+pub use script::{Dialogue, Script};

@@ -16,19 +16,16 @@ use hyper_util::rt::TokioIo;
 use tokio::net::TcpListener;
 use tokio::task::JoinSet;
 
+use crate::answer::{converse, produce};
 use crate::delivery::deliver;
 use crate::fuse::Proxy;
 use crate::http::{Page, Response};
 use crate::log::Log;
-use crate::media::{self, Order};
-use crate::play::{Answered, Cue, Sequel, Stage};
-use crate::roles::IMAGE;
-use crate::script::Pacing;
-use crate::wire::{self, Endpoint, Exchange, Provider, Route};
-use crate::{Call, control};
+use crate::play::{Answered, Stage};
+use crate::wire::{self, Endpoint, Exchange, Route};
+use crate::{Call, control, media};
 
 const LARGEST_REQUEST: usize = 64 << 20;
-const LONGEST_MODEL_ID: usize = 256;
 
 pub(crate) struct Server {
     pub stage: RwLock<Arc<Stage>>,
@@ -36,9 +33,6 @@ pub(crate) struct Server {
     pub proxy: Option<Proxy>,
     pub token: String,
 }
-
-/// A page, how it is sent, and what follows from it.
-type Answer = (Page, Pacing, Option<Sequel>);
 
 impl Server {
     /// Dropping the future closes every connection.
@@ -147,98 +141,4 @@ fn unknown(head: &Parts) -> Diagnostic {
     Diagnostic::new(format!("the model mock does not serve {method} {path}")).note(
         "it serves Chat Completions, Responses, Anthropic Messages, Gemini, models, images, embeddings and audio",
     )
-}
-
-fn cast(stage: &Stage, model: &str, call: &mut Call) -> Result<(), Diagnostic> {
-    if model.len() > LONGEST_MODEL_ID {
-        return Err(Diagnostic::new(format!(
-            "a model's id is longer than {LONGEST_MODEL_ID} bytes"
-        )));
-    }
-    call.model = model.to_owned();
-    call.role = stage.roles.of(model)?.map(String::from);
-    Ok(())
-}
-
-fn converse(
-    stage: &Stage,
-    route: &Route,
-    exchange: &Exchange,
-    call: &mut Call,
-    answered: &mut Answered,
-) -> Result<Answer, Diagnostic> {
-    cast(stage, &exchange.request.model, call)?;
-    if route.provider == Provider::Gemini && call.role.as_deref() == Some(IMAGE) {
-        let input = crate::play::first_input(&exchange.request.messages);
-        let page = wire::gemini_picture(exchange, &media::encoded_picture());
-        return fulfil(
-            stage,
-            route,
-            Order::new(call.model.clone(), input, page),
-            call,
-        );
-    }
-    let Cue {
-        reply,
-        pacing,
-        sequel,
-    } = stage.play(&exchange.request, call, answered)?;
-    let page = match reply {
-        Ok(reply) => exchange.write(&reply),
-        Err(fail) => wire::failure_page(route.provider, &fail),
-    };
-    Ok((page, pacing, Some(sequel)))
-}
-
-async fn produce(
-    stage: &Stage,
-    route: &Route,
-    head: &Parts,
-    body: Bytes,
-    call: &mut Call,
-) -> Result<Answer, Diagnostic> {
-    let header = |name| {
-        head.headers
-            .get(name)
-            .and_then(|it| it.to_str().ok())
-            .unwrap_or_default()
-    };
-    let body = media::fields(header("content-type"), body).await?;
-    let order = Order::read(route, &body, &format!("http://{}", header("host")))?;
-    cast(stage, &order.model, call)?;
-    if matches!(route.endpoint, Endpoint::Images { .. })
-        && let Some(role) = call.role.as_ref().filter(|role| *role != IMAGE)
-    {
-        let message = format!(
-            "the app asked `{}` for a picture, but its role is `{role}`",
-            order.model
-        );
-        return Err(
-            Diagnostic::new(message).note(format!("only the role `{IMAGE}` makes pictures"))
-        );
-    }
-    fulfil(stage, route, order, call)
-}
-
-fn fulfil(
-    stage: &Stage,
-    route: &Route,
-    order: Order,
-    call: &mut Call,
-) -> Result<Answer, Diagnostic> {
-    (call.heard, call.answered) = ("a request".into(), "the usual reply".into());
-    let takes_text = route.endpoint == Endpoint::Transcription;
-    let Some(Cue {
-        reply,
-        pacing,
-        sequel,
-    }) = stage.play_aside(&order.input, takes_text, call)?
-    else {
-        return Ok(((order.page)(None), Pacing::default(), None));
-    };
-    let page = match reply {
-        Ok(reply) => (order.page)(reply.content.text),
-        Err(fail) => wire::failure_page(route.provider, &fail),
-    };
-    Ok((page, pacing, Some(sequel)))
 }

@@ -3,7 +3,7 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use greenroom_core::Diagnostic;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{Order, within};
@@ -45,6 +45,41 @@ struct GeminiBody {
     output_dimensionality: Option<usize>,
 }
 
+/// Replies are typed, since a full batch has millions of numbers and a `Value` takes nine times the room of one.
+#[derive(Serialize)]
+struct List<'a> {
+    object: &'static str,
+    model: &'a str,
+    data: Vec<Item>,
+    usage: Value,
+}
+
+#[derive(Serialize)]
+struct Item {
+    object: &'static str,
+    index: usize,
+    embedding: Encoded,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Encoded {
+    Base64(String),
+    Numbers(Vec<f64>),
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum GeminiReply {
+    Embedding(GeminiVector),
+    Embeddings(Vec<GeminiVector>),
+}
+
+#[derive(Serialize)]
+struct GeminiVector {
+    values: Vec<f64>,
+}
+
 pub(super) fn openai(body: Body) -> Result<Order, Diagnostic> {
     let as_words = |tokens: Vec<u64>| Value::from(tokens).to_string();
     let texts = match body.input {
@@ -62,20 +97,28 @@ pub(super) fn openai(body: Body) -> Result<Order, Diagnostic> {
     let mut data = Vec::new();
     for (index, text) in texts.iter().enumerate() {
         let vector = embed(text, body.dimensions.unwrap_or(usual))?;
-        let embedding: Value = match body.encoding_format.as_deref() {
+        let embedding = match body.encoding_format.as_deref() {
             Some("base64") => {
                 let bytes: Vec<_> = vector.into_iter().flat_map(f32::to_le_bytes).collect();
-                BASE64_STANDARD.encode(bytes).into()
+                Encoded::Base64(BASE64_STANDARD.encode(bytes))
             }
-            _ => vector.into(),
+            _ => Encoded::Numbers(widened(vector)),
         };
-        data.push(json!({ "object": "embedding", "index": index, "embedding": embedding }));
+        data.push(Item {
+            object: "embedding",
+            index,
+            embedding,
+        });
     }
     let input = texts.join("\n");
     let usage =
         json!({ "prompt_tokens": tokens(input.len()), "total_tokens": tokens(input.len()) });
-    let page =
-        Page::json(&json!({ "object": "list", "model": body.model, "data": data, "usage": usage }));
+    let page = Page::json(&List {
+        object: "list",
+        model: &body.model,
+        data,
+        usage,
+    });
     Ok(Order::new(body.model, input, page))
 }
 
@@ -88,13 +131,19 @@ pub(super) fn gemini(model: String, body: &[u8], batch: bool) -> Result<Order, D
     let texts: Vec<_> = requests.iter().map(|it| it.content.text()).collect();
     let mut all = Vec::new();
     for (request, text) in requests.iter().zip(&texts) {
-        all.push(json!({ "values": embed(text, request.output_dimensionality.unwrap_or(3072))? }));
+        let values = widened(embed(text, request.output_dimensionality.unwrap_or(3072))?);
+        all.push(GeminiVector { values });
     }
     let page = Page::json(&match batch {
-        true => json!({ "embeddings": all }),
-        false => json!({ "embedding": all.first() }),
+        true => GeminiReply::Embeddings(all),
+        false => GeminiReply::Embedding(all.remove(0)),
     });
     Ok(Order::new(model, texts.join("\n"), page))
+}
+
+/// So that a client reads exactly the numbers that base64 would give it.
+fn widened(vector: Vec<f32>) -> Vec<f64> {
+    vector.into_iter().map(f64::from).collect()
 }
 
 /// Apps store these, so the hash is one that never changes.

@@ -185,7 +185,7 @@ impl Stage {
         };
         author.values.extend(progress.values.clone());
         let content = author.write(turn)?;
-        let shows = author.text(dialogue.shows.as_ref().filter(|_| turn.ends))?;
+        let shows = author.outcome(turn)?;
         call.answered = match (&content, &turn.action) {
             (Err(fail), _) => format!("status {}", fail.status),
             (_, Action::Object(_)) => "an object".to_owned(),

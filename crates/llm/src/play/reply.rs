@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::sabotage;
 use crate::request::{Choice, Format, Message, Request, Tool};
 use crate::schema::Schema;
-use crate::script::{Action, Dialogue, Fail, Payload, ScriptedCall, Span, Turn};
+use crate::script::{Action, Dialogue, Fail, Payload, ScriptedCall, Span, Turn, normalised};
 
 /// What the model says and calls.
 #[derive(Default)]
@@ -61,7 +61,19 @@ impl Author<'_> {
         Ok(Ok(content))
     }
 
-    pub(super) fn text(&self, text: Option<&Template>) -> Result<Option<String>, Diagnostic> {
+    /// What the user sees, if this turn ends the dialogue.
+    pub(super) fn outcome(&self, turn: &Turn) -> Result<Option<String>, Diagnostic> {
+        let shows = self.dialogue.shows.as_ref().filter(|_| turn.ends);
+        match (shows, self.text(shows)?) {
+            (Some(shows), Some(text)) if normalised(&text).is_empty() => Err(self
+                .dialogue
+                .error(&shows.span, "`shows` is empty once its values are put in")
+                .note("every page would have it; give it some words of its own")),
+            (_, text) => Ok(text),
+        }
+    }
+
+    fn text(&self, text: Option<&Template>) -> Result<Option<String>, Diagnostic> {
         let render = |text: &Template| {
             self.require(text.names(), &text.span)?;
             text.text(&self.values)

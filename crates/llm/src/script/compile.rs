@@ -8,13 +8,15 @@ use serde_json::{Value, json};
 use toml::Spanned;
 
 use super::dialogue::{Action, Dialogue, Pacing, Point, ScriptedCall, Span, Stop, Trigger, Turn};
-use super::matcher::Matcher;
+use super::matcher::{Matcher, normalised};
 use super::payload::{self, Payload};
 use super::written;
 use crate::roles::{IMAGE, Roles};
 use crate::schema::Schema;
 
 const MOST_TURNS: usize = 500;
+/// Of one turn.
+const MOST_CALLS: usize = 100;
 
 pub(super) fn compile(
     written: written::Dialogue,
@@ -27,6 +29,12 @@ pub(super) fn compile(
         draws: (written.role.as_ref()).is_some_and(|role| role.get_ref() == IMAGE),
     };
     let (id_span, id) = (written.id.span(), written.id.into_inner());
+    if id.trim().is_empty() {
+        let error = compiler.error(id_span, "`id` is empty");
+        return Err(error
+            .note("steps and errors call the dialogue by it")
+            .into());
+    }
     if written.turn.len() > MOST_TURNS {
         let message = format!("the dialogue \"{id}\" has more than {MOST_TURNS} turns");
         return Err(compiler.error(id_span, message).into());
@@ -37,6 +45,7 @@ pub(super) fn compile(
     let input = written.input.map(|input| compiler.matcher(input));
     let system = written.system.map(|system| compiler.matcher(system));
     let shows = compiler.text(written.shows);
+    errors.extend(shows.as_ref().and_then(|it| compiler.empty_outcome(it)));
     let placeholders = std::mem::take(&mut compiler.placeholders);
     let last_heard = written
         .turn
@@ -96,6 +105,13 @@ impl Compiler<'_> {
             });
             self.error(span, format!("unknown role `{role}`"))
                 .note(advice)
+        })
+    }
+
+    fn empty_outcome(&self, shows: &Template) -> Option<Diagnostic> {
+        normalised(shows.literal()?).is_empty().then(|| {
+            self.error(shows.span.clone(), "`shows` is empty, so every page has it")
+                .note("give it words that the user sees at the end, or remove it")
         })
     }
 
@@ -169,6 +185,11 @@ impl Compiler<'_> {
             (None, None, None) => (header.clone(), Trigger::Opening),
             (Some(tools), None, None) => (tools.span(), Trigger::After(tools.into_inner().0)),
             (None, Some(tool), None) => (tool.span(), Trigger::AfterError(tool.into_inner())),
+            (None, None, Some(text)) if text.get_ref().unbound.text().is_empty() => {
+                return Err(self
+                    .error(text.span(), "`hears` is empty, so this turn is unreachable")
+                    .note("a later message with no text is passed over"));
+            }
             (None, None, Some(text)) => (text.span(), Trigger::Hears(self.matcher(text))),
             _ => {
                 let message = "a turn has only one of `after`, `after_error` and `hears`";
@@ -215,6 +236,10 @@ impl Compiler<'_> {
             (None, None, None, None) if self.draws && turn.hold.is_some() => {
                 Ok(Action::Say(Template::verbatim("")))
             }
+            (_, Some(calls), None, None) if calls.get_ref().0.len() > MOST_CALLS => {
+                let message = format!("a turn makes at most {MOST_CALLS} calls");
+                Err(self.error(calls.span(), message))
+            }
             (preamble, Some(calls), None, None) => {
                 let calls = calls.into_inner().0.into_iter();
                 let calls = calls.map(|call| self.call(call));
@@ -239,6 +264,9 @@ impl Compiler<'_> {
     }
 
     fn call(&mut self, call: written::Call) -> Result<ScriptedCall, Diagnostic> {
+        if call.tool.get_ref().trim().is_empty() {
+            return Err(self.error(call.tool.span(), "`tool` is empty"));
+        }
         let (json, span) = match &call.args {
             Some(args) => (self.json(args)?, args.span()),
             None => (json!({}), call.tool.span()),

@@ -18,12 +18,12 @@ pub(crate) type Span = Range<usize>;
 #[derive(Debug)]
 pub struct Dialogue {
     pub id: String,
-    /// `None` is any role.
-    pub role: Option<String>,
-    pub input: Option<Matcher>,
     /// What the user sees at the end. It may use captures and results, so the text comes from
     /// [`Control::finished`](crate::Control::finished).
     pub shows: Option<Template>,
+    /// `None` is any role.
+    pub(crate) role: Option<String>,
+    pub(crate) input: Option<Matcher>,
     pub(crate) system: Option<Matcher>,
     pub(crate) turns: Vec<Turn>,
     pub(crate) opening: usize,

@@ -1,7 +1,5 @@
 //! What a user's message or a system prompt must be for a dialogue or a turn to apply.
 
-use std::fmt;
-
 use greenroom_core::template::plain;
 use greenroom_core::{Template, Values};
 use icu_normalizer::ComposingNormalizerBorrowed;
@@ -9,14 +7,14 @@ use regex::Regex;
 
 /// `"text"`, `{ contains = "text" }` or `{ regex = 'text' }`.
 #[derive(Debug, Clone)]
-pub struct Matcher {
+pub(crate) struct Matcher {
     kind: Kind,
     pub(crate) template: Template,
     /// With each placeholder standing for its own name.
     pub(crate) unbound: Pattern,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy)]
 pub(super) enum Kind {
     Whole,
     Contains,
@@ -50,27 +48,11 @@ impl Matcher {
         })
     }
 
-    /// What a user has to type, if only one text matches.
-    pub fn whole(&self) -> Option<&Template> {
-        (self.kind == Kind::Whole).then_some(&self.template)
-    }
-
     /// `None` if a value is missing, as when a run leaves out the seed that gives it. Nothing matches then.
     pub(crate) fn bind(&self, values: &Values) -> Option<Pattern> {
         match self.template.literal() {
             Some(_) => Some(self.unbound.clone()),
             None => Pattern::new(self.kind, &self.template, values).ok(),
-        }
-    }
-}
-
-impl fmt::Display for Matcher {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let text = &self.template;
-        match self.kind {
-            Kind::Whole => write!(out, "\"{text}\""),
-            Kind::Contains => write!(out, "{{ contains = \"{text}\" }}"),
-            Kind::Regex => write!(out, "{{ regex = '{text}' }}"),
         }
     }
 }

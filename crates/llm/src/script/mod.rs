@@ -17,14 +17,17 @@ use serde::{Deserialize, Serialize};
 pub(crate) use check::is_from_history;
 pub use dialogue::Dialogue;
 pub(crate) use dialogue::{Action, Fail, Pacing, Point, ScriptedCall, Span, Stop, Trigger, Turn};
-pub use matcher::Matcher;
-pub(crate) use matcher::{Pattern, normalised};
+pub(crate) use matcher::{Matcher, Pattern, normalised};
 pub(crate) use payload::{Payload, leaves};
 pub(crate) use written::OneOrMany;
 
 use crate::Config;
 use crate::fuse::{Blocked, address};
 use crate::roles::Roles;
+
+const FILE_MEBIBYTES: usize = 4;
+/// Each is compared with all the others.
+const MOST_DIALOGUES: usize = 10_000;
 
 #[derive(Debug, Clone)]
 pub struct Script {
@@ -49,12 +52,8 @@ impl Script {
             let patterns = patterns.0.iter();
             patterns.map(|pattern| (role.clone(), pattern.clone()))
         });
-        let files = files(root, config, source)?.into_iter().map(|file| {
-            let shown = file.strip_prefix(root).unwrap_or(&file).display();
-            let source = Source::read(&file, shown.to_string())?;
-            // A long `say` must be the same bytes however the file was checked out.
-            Ok((source.path, source.text.replace("\r\n", "\n")))
-        });
+        let files = files(root, config, source)?;
+        let files = files.iter().map(|file| read(root, file));
         let text = Text {
             roles: Roles(roles.collect()),
             files: files.collect::<Result<_, Diagnostic>>()?,
@@ -103,12 +102,29 @@ impl Text {
                 }
             }
         }
+        if let Some(excess) = dialogues.get(MOST_DIALOGUES) {
+            let message = format!("a project has at most {MOST_DIALOGUES} dialogues");
+            return Err(excess.error(&excess.span, message).into());
+        }
         errors.extend(check::check(&dialogues));
         match errors.is_empty() {
             true => Ok(dialogues),
             false => Err(errors),
         }
     }
+}
+
+/// A file's path as it is shown, and its text.
+fn read(root: &Path, file: &Path) -> Result<(String, String), Diagnostic> {
+    let shown = file.strip_prefix(root).unwrap_or(file).display();
+    let Source { path, text } = Source::read(file, shown.to_string())?;
+    if text.len() > FILE_MEBIBYTES << 20 {
+        let message =
+            format!("{path} is past the limit of {FILE_MEBIBYTES} MiB for a file of dialogues");
+        return Err(Diagnostic::new(message).note("split it into several files"));
+    }
+    // A long `say` must be the same bytes however the file was checked out.
+    Ok((path, text.replace("\r\n", "\n")))
 }
 
 fn files(root: &Path, config: &Config, source: &Source) -> Result<Vec<PathBuf>, Diagnostic> {

@@ -28,6 +28,9 @@ use crate::request::Request;
 /// The time of every reply, since a clock would make the same request give other bytes.
 pub(crate) const CREATED: u64 = 1_735_689_600;
 
+/// Calls and results count too. Pairing them can take the square of their number.
+const MOST_MESSAGES: usize = 10_000;
+
 /// A request, with what its reply's encoding depends on.
 pub(crate) struct Exchange {
     pub request: Request,
@@ -55,6 +58,11 @@ impl Exchange {
                 (request, false)
             }
         };
+        if request.messages.len() > MOST_MESSAGES {
+            return Err(Diagnostic::new(format!(
+                "a request to the model mock has more than {MOST_MESSAGES} messages"
+            )));
+        }
         Ok(Self {
             input_tokens: tokens(request.size()),
             request,
@@ -93,7 +101,7 @@ impl Exchange {
         } else {
             whole
         });
-        page.thinking = reply.content.size().div_ceil(reply.chunk);
+        page.pieces = reply.content.size().div_ceil(reply.chunk);
         page
     }
 }

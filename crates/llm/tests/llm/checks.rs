@@ -34,6 +34,10 @@ const MISTAKES: &[&str] = &[
     "input = 'a  b' | T | say = 'a' | [[dialogue]] | id = 'e' | input = 'a b' | T | say = 'a'",
     "input = 'hello' | T | say = 'a' | [[dialogue]] | id = 'e' | input = { regex = 'l+' } | T | say = 'a'",
     "input = 'a' | T | say = 'a' | [[dialogue]] | id = 'e' | T | say = 'a'",
+    "input = 'a' | T | say = 'a' | [[dialogue]] | id = '' | input = 'b' | T | say = 'a'",
+    "shows = ' ' | T | say = 'a'",
+    "T | say = 'a' | T | hears = '' | say = 'a'",
+    "T | call = { tool = '' } | ends = true",
 ];
 
 fn file(keys: &str) -> String {
@@ -98,4 +102,20 @@ async fn a_file_saved_on_windows_gives_the_same_reply() {
     let clean = file("\tinput = '你好' | T | say = ''' | one | two'''");
     let rig = Rig::with(&format!("\u{feff}{}", clean.replace('\n', "\r\n"))).await;
     assert_eq!(rig.ask(&[user("你好")]).await, "one\ntwo");
+}
+
+#[test]
+fn a_file_that_is_too_large_is_refused() {
+    let errors = written(&"#".repeat((4 << 20) + 1)).unwrap_err();
+    assert_eq!(
+        errors[0].message,
+        "dialogues/a.toml is past the limit of 4 MiB for a file of dialogues"
+    );
+}
+
+#[test]
+fn a_turn_with_too_many_calls_is_refused() {
+    let calls = "{ tool = 'a' },".repeat(101);
+    let errors = written(&file(&format!("T | call = [{calls}] | ends = true"))).unwrap_err();
+    assert_eq!(errors[0].message, "a turn makes at most 100 calls");
 }

@@ -158,3 +158,31 @@ async fn what_the_mock_cannot_serve_is_a_problem_but_a_probe_is_not() {
         ]
     );
 }
+
+#[tokio::test]
+async fn an_outcome_that_comes_out_empty_is_a_problem() {
+    let rig = Rig::with(
+        "[[dialogue]]
+        id = 'echo'
+        input.regex = '^Say ?(.*)'
+        shows = '{{input.1}}'
+        turn = [{ say = 'a' }]",
+    )
+    .await;
+    assert_eq!(rig.ask(&[user("Say it")]).await, "a");
+    rig.ask(&[user("Say")]).await;
+    assert_eq!(
+        rig.problems().await,
+        ["`shows` is empty once its values are put in"]
+    );
+}
+
+#[tokio::test]
+async fn a_history_that_is_too_long_is_a_problem() {
+    let rig = Rig::new().await;
+    rig.ask(&vec![user("Hello"); 10_001]).await;
+    assert_eq!(
+        rig.problems().await,
+        ["a request to the model mock has more than 10000 messages"]
+    );
+}
