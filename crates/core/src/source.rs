@@ -1,11 +1,16 @@
 //! A user's file, and places in it.
 
+use std::fs::File;
+use std::io::{self, Read};
 use std::ops::Range;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use crate::Diagnostic;
+
+/// Another runner's report, with its screenshots, can come near this. No file that a person writes does.
+const MOST_MEBIBYTES: u64 = 1024;
 
 /// The text of a file, with the path under which the user knows it.
 #[derive(Debug, Clone)]
@@ -41,14 +46,25 @@ impl Source {
 
     /// Reads `file` as UTF-8. Messages will call it `shown`.
     pub fn read(file: &Path, shown: impl Into<String>) -> Result<Self, Diagnostic> {
+        Self::read_at_most(MOST_MEBIBYTES, file, shown)
+    }
+
+    /// As [`Self::read`], with a lower limit on its size.
+    pub fn read_at_most(
+        mebibytes: u64,
+        file: &Path,
+        shown: impl Into<String>,
+    ) -> Result<Self, Diagnostic> {
         let shown = shown.into();
-        match std::fs::read_to_string(file) {
-            Ok(text) => Ok(Self::new(shown, text)),
-            Err(error) if error.kind() == std::io::ErrorKind::InvalidData => {
-                Err(Diagnostic::new(format!("{shown} is not UTF-8 text"))
-                    .note("save it with the encoding UTF-8"))
-            }
-            Err(error) => Err(Diagnostic::new(format!("cannot read {shown}: {error}"))),
+        let bytes = bytes_within(mebibytes << 20, file)
+            .map_err(|error| Diagnostic::new(format!("cannot read {shown}: {error}")))?;
+        match bytes.map(String::from_utf8) {
+            Some(Ok(text)) => Ok(Self::new(shown, text)),
+            Some(Err(_)) => Err(Diagnostic::new(format!("{shown} is not UTF-8 text"))
+                .note("save it with the encoding UTF-8")),
+            None => Err(Diagnostic::new(format!(
+                "{shown} is larger than the limit of {mebibytes} MiB"
+            ))),
         }
     }
 
@@ -98,8 +114,20 @@ impl Place {
     }
 }
 
+/// `None` past the limit. A pipe or a device tells its length only by being read.
+fn bytes_within(limit: u64, file: &Path) -> io::Result<Option<Vec<u8>>> {
+    let file = File::open(file)?;
+    let length = file.metadata()?.len();
+    if length > limit {
+        return Ok(None);
+    }
+    let mut bytes = Vec::with_capacity(length as usize);
+    let length = file.take(limit + 1).read_to_end(&mut bytes)?;
+    Ok((length as u64 <= limit).then_some(bytes))
+}
+
 /// The nearest character boundary at or before `at`.
-pub(crate) fn boundary(text: &str, at: usize) -> usize {
+fn boundary(text: &str, at: usize) -> usize {
     (0..=at.min(text.len()))
         .rfind(|&at| text.is_char_boundary(at))
         .unwrap_or(0)
@@ -116,6 +144,12 @@ mod tests {
             (place.line, place.text.as_str(), place.marked),
             (2, "two = [", 6..7)
         );
+    }
+
+    #[test]
+    fn a_file_is_refused_past_its_limit_even_if_it_has_no_length() {
+        let error = Source::read_at_most(1, "/dev/zero".as_ref(), "zero").unwrap_err();
+        assert_eq!(error.message, "zero is larger than the limit of 1 MiB");
     }
 
     #[test]

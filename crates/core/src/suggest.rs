@@ -1,5 +1,16 @@
 //! "Did you mean": the candidate nearest to a misspelt word.
 
+/// In bytes. Comparing two texts takes time and memory by the product of their lengths.
+pub const LONGEST_COMPARED: usize = 1000;
+
+/// From 0 to 1, by how few edits turn one into the other. A very long text is like nothing but itself.
+pub fn by_edits(one: &str, other: &str) -> f64 {
+    if one.len().max(other.len()) > LONGEST_COMPARED {
+        return f64::from(one == other);
+    }
+    strsim::normalized_damerau_levenshtein(one, other)
+}
+
 /// The most alike of `candidates`, if it is alike enough to be what was meant.
 pub fn nearest<S: AsRef<str>>(word: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
     let word = word.to_lowercase();
@@ -35,7 +46,7 @@ pub fn did_you_mean<S: AsRef<str>>(
 }
 
 fn likeness(word: &str, candidate: &str) -> f64 {
-    let by_edits = strsim::normalized_damerau_levenshtein(word, candidate);
+    let by_edits = by_edits(word, candidate);
     let shortened = word.len().min(candidate.len()) >= 3
         && (candidate.starts_with(word) || word.starts_with(candidate));
     if shortened {
@@ -58,12 +69,19 @@ pub fn is_slip(written: &str, meant: &str) -> bool {
     !ours.is_empty()
         && only(written, char::is_numeric) == only(meant, char::is_numeric)
         && ours.chars().count().abs_diff(theirs.chars().count()) < 2
-        && strsim::normalized_damerau_levenshtein(&ours, &theirs) >= 0.75
+        && by_edits(&ours, &theirs) >= 0.75
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn very_long_texts_are_not_compared_edit_by_edit() {
+        let long = "a".repeat(LONGEST_COMPARED);
+        assert!(is_slip(&format!("{long}b"), &format!("{long}B!")));
+        assert!(!is_slip(&format!("{long}b"), &format!("{long}c")));
+    }
 
     #[test]
     fn names_the_nearest_or_else_lists_them() {

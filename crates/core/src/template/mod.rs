@@ -23,6 +23,9 @@ pub const URL_COMPONENT: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'_')
     .remove(b'~');
 
+/// Values that are made of values can double at each turn.
+const MOST_MEBIBYTES: usize = 16;
+
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Template {
     parts: Vec<Part>,
@@ -39,6 +42,9 @@ enum Part {
 impl Template {
     /// Anything that is not a placeholder is text, so this cannot fail. `\{{name}}` is the text `{{name}}`.
     pub fn parse(mut rest: &str) -> Self {
+        if !rest.contains('{') {
+            return Self::verbatim(rest);
+        }
         let mut template = Self::default();
         while let Some(at) = rest.find("{{") {
             let (before, from_braces) = rest.split_at(at);
@@ -62,9 +68,11 @@ impl Template {
 
     /// Text that has no placeholders, whatever it looks like.
     pub fn verbatim(text: &str) -> Self {
-        let mut template = Self::default();
-        template.push_text(text);
-        template
+        let part = (!text.is_empty()).then(|| Part::Text(text.to_owned()));
+        Self {
+            parts: part.map_or_else(Vec::new, |part| vec![part]),
+            span: 0..0,
+        }
     }
 
     fn push_text(&mut self, text: &str) {
@@ -140,6 +148,11 @@ impl Template {
                 Part::Text(text) => out.push_str(text),
                 Part::Name(name) => {
                     let encoded = encode(&out, values.require(name)?);
+                    if out.len() + encoded.len() > MOST_MEBIBYTES << 20 {
+                        return Err(Diagnostic::new(format!(
+                            "with `{{{{{name}}}}}` filled in, this is longer than the limit of {MOST_MEBIBYTES} MiB"
+                        )));
+                    }
                     out.push_str(&encoded);
                 }
             }
@@ -242,6 +255,14 @@ mod tests {
             url,
             "http://127.0.0.1:80/p?q=a%2Fb%20c%26%7B%7Bweb.url%7D%7D"
         );
+    }
+
+    #[test]
+    fn values_cannot_multiply_without_end() {
+        let values = Values::from_iter([("a", "x".repeat(9 << 20))]);
+        assert!(Template::parse("{{a}}").text(&values).is_ok());
+        let error = Template::parse("{{a}}{{a}}").text(&values).err().unwrap();
+        assert!(error.message.ends_with("the limit of 16 MiB"));
     }
 
     #[test]
