@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use cucumber_expressions::{Alternative, Expression, SingleExpression};
 use greenroom_core::Diagnostic;
 use greenroom_core::suggest::did_you_mean;
-use regress::Regex;
+use regress::{Match, Regex};
 
 /// What a placeholder stands for is not known yet, so it passes for a parameter of any type.
 const PLACEHOLDER: &str = r"\{\{[^{}]+\}\}";
@@ -104,20 +104,32 @@ impl Phrase {
         }
         let found = self.regex.find(text);
         let Some(kinds) = &self.kinds else {
-            let found = found.or_else(|| self.regex.find(&with_digits(text)?))?;
+            let found = found.or_else(|| self.find_with_digits(text))?;
             return Some(found.captures);
         };
         let found = found?;
         let groups = (1..=kinds.len()).map(|number| found.named_group(&format!("p{number}")));
         Some(groups.collect())
     }
-}
 
-/// With digits for each placeholder, which `\d+` and `\w+` accept. Every position stays where it is.
-fn with_digits(text: &str) -> Option<String> {
-    static ANY: LazyLock<Regex> = LazyLock::new(|| Regex::new(PLACEHOLDER).expect("it is valid"));
-    let digits = |found: &regress::Match| "1".repeat(found.range.len());
-    (text.contains("{{")).then(|| ANY.replace_all_with(text, digits))
+    /// With digits for each placeholder, which `\d+` and `\w+` accept. A group has all of one, or none of it.
+    fn find_with_digits(&self, text: &str) -> Option<Match> {
+        static ANY: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(PLACEHOLDER).expect("it is valid"));
+        if !text.contains("{{") {
+            return None;
+        }
+        // Every position stays where it is.
+        let digits = ANY.replace_all_with(text, |name| "1".repeat(name.range.len()));
+        let found = self.regex.find(&digits)?;
+        let is_inside = |at| {
+            ANY.find_iter(text)
+                .any(|name| name.start() < at && at < name.end())
+        };
+        let mut groups = found.captures.iter().flatten();
+        let cuts_one = groups.any(|group| is_inside(group.start) || is_inside(group.end));
+        (!cuts_one).then_some(found)
+    }
 }
 
 fn values_of(kind: &str, own: &BTreeMap<String, Vec<String>>) -> Result<String, Diagnostic> {
@@ -190,5 +202,12 @@ mod tests {
         assert_eq!(arguments(&phrase, "I hop 3").unwrap(), "3|-");
         assert_eq!(arguments(&phrase, "I hop {{数}}").unwrap(), "{{数}}|-");
         assert_eq!(arguments(&phrase, "I never 3 times"), None);
+    }
+
+    #[test]
+    fn a_group_does_not_take_part_of_a_placeholder() {
+        let phrase = Phrase::regex(r"^room (\d{3})(\d*)$", "").unwrap();
+        assert_eq!(arguments(&phrase, "room {{数}}"), None);
+        assert_eq!(arguments(&phrase, "room 101{{数}}").unwrap(), "101|{{数}}");
     }
 }
