@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use clap_complete::Shell;
-use greenroom_runner::{InitArgs, PlanArgs, ReviewArgs, RunOptions, Selection, commands};
+use greenroom_runner::commands::{self, Proof};
+use greenroom_runner::{InitArgs, PlanArgs, ReviewArgs, RunOptions, Selection};
 
 const EXIT_CODES: &str = "\
 Exit codes:
@@ -75,7 +76,7 @@ pub(crate) enum Command {
     /// Hold tests to their annotations
     Review(ReviewArgs),
     #[command(flatten)]
-    Proof(commands::Proof),
+    Proof(Proof),
     /// Print a page's elements as phrases that are ready to paste
     Inspect(commands::InspectArgs),
     /// Time three cold runs and three warm ones, against a baseline
@@ -115,6 +116,9 @@ impl Command {
             | Self::Check(it)
             | Self::Doctor(it)
             | Self::Install { running: it, .. } => it.options.watches(),
+            Self::Proof(Proof::Prove { options, .. } | Proof::Parity { options, .. }) => {
+                options.watches()
+            }
             Self::Inspect(it) => it.options.watches(),
             Self::Timing(it) => it.options.watches(),
             _ => false,

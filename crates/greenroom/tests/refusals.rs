@@ -147,6 +147,14 @@ fn a_broken_env_file_is_named_without_showing_its_secrets() {
 }
 
 #[test]
+fn a_config_past_a_limit() {
+    refused_config(&"#".repeat(2 << 20)).says("larger than the limit of 1 MiB");
+    refused_config("env_file = '/dev/zero'").says("larger than the limit of 1 MiB");
+    let jobs = (0..1001).map(|number| format!("jobs.j{number}.command = 'true'\n"));
+    refused_config(&String::from_iter(jobs)).says("the limit is 1000");
+}
+
+#[test]
 fn a_path_needs_a_base_url() {
     refused(
         Project::new()
@@ -180,6 +188,10 @@ fn a_command_line_that_names_what_is_not_there() {
         .says("in none of the selected suites");
     project.run(["test", "--tags", "@a @b"]).exits(2);
     project.run(["-C", "nowhere", "test"]).exits(2);
+    project
+        .run(["prove", "--watch"])
+        .exits(2)
+        .says("only `greenroom test`");
 }
 
 #[test]

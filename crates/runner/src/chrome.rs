@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use greenroom_core::Diagnostic;
-use greenroom_stack::http::{cause, client_builder};
+use greenroom_stack::http::{body_within, cause, client_builder};
 use reqwest::redirect::Policy;
 use zip::ZipArchive;
 
@@ -16,6 +16,7 @@ pub(crate) const VERSION: &str = "161.0.8219.4";
 pub(crate) const MIRROR: &str = "GREENROOM_CHROME_MIRROR";
 const DOWNLOADS: &str = "https://storage.googleapis.com/chrome-for-testing-public";
 const SILENCE: Duration = Duration::from_secs(60);
+const MOST_MEBIBYTES: usize = 1024;
 
 const PLATFORM: &str = match (cfg!(target_os = "macos"), cfg!(target_arch = "aarch64")) {
     (true, true) => "mac-arm64",
@@ -80,6 +81,7 @@ impl Build {
         };
         let archive = download(&format!("{base}/{file}")).await;
         let archive = archive.map_err(|error| failed(cause(&error.without_url())))?;
+        let archive = archive.ok_or_else(|| failed(format!("it is over {MOST_MEBIBYTES} MiB")))?;
         self.unpack(&archive, &folder)
             .map_err(|error| failed(error.to_string()))?;
         Ok(self.program_under(&folder))
@@ -111,12 +113,12 @@ fn folder() -> Result<PathBuf, Diagnostic> {
     Ok(cache::folder()?.join(format!("chrome-{VERSION}")))
 }
 
-async fn download(url: &str) -> reqwest::Result<Vec<u8>> {
+async fn download(url: &str) -> reqwest::Result<Option<Vec<u8>>> {
     let client = client_builder()
         .redirect(Policy::default())
         .connect_timeout(SILENCE)
         .read_timeout(SILENCE)
         .build()?;
     let reply = client.get(url).send().await?.error_for_status()?;
-    Ok(reply.bytes().await?.into())
+    body_within(MOST_MEBIBYTES << 20, reply).await
 }

@@ -2,10 +2,15 @@
 //!
 //! `dotenvy` reads them as a shell would, which quietly turns `pa$$word` into `pa` and `{"a":1}` into `{a:1}`.
 
+use std::cell::Cell;
 use std::sync::LazyLock;
 
 use greenroom_core::{Diagnostic, Source};
+use indexmap::IndexMap;
 use regex::{Captures, Regex};
+
+/// In bytes, of all that `$NAME`s stand for. A value that is made of others can double in each line.
+const MOST_EXPANDED: usize = 4 << 20;
 
 /// `_` stands for white space within a line.
 const LINE: &str = r#"(?x)
@@ -30,8 +35,9 @@ static SYNTAX: LazyLock<[Regex; 2]> = LazyLock::new(|| {
 pub(crate) fn parse(
     file: &Source,
     outer: impl Fn(&str) -> Option<String>,
-) -> Result<Vec<(String, String)>, Diagnostic> {
-    let mut variables: Vec<(String, String)> = Vec::new();
+) -> Result<IndexMap<String, String>, Diagnostic> {
+    let mut variables = IndexMap::<String, String>::new();
+    let expanded = Cell::new(0);
     let mut at = 0;
     while at < file.text.len() {
         let refuse =
@@ -40,17 +46,24 @@ pub(crate) fn parse(
             .captures(&file.text[at..])
             .ok_or_else(|| refuse("is not of the form NAME=value"))?;
         let lookup = |name: &str| {
-            variables
-                .iter()
-                .rfind(|(known, _)| known == name)
-                .map(|(_, value)| value.clone())
-                .or_else(|| outer(name))
+            if expanded.get() > MOST_EXPANDED {
+                return Some(String::new());
+            }
+            let value = variables.get(name).cloned().or_else(|| outer(name))?;
+            expanded.set(expanded.get() + value.len());
+            Some(value)
         };
         if let Some(name) = line.name("name") {
             let value = value(&line, lookup).map_err(|why| {
                 refuse(&why).note("a value in straight single quotes is taken as it is")
             })?;
-            variables.push((name.as_str().to_owned(), value));
+            if expanded.get() > MOST_EXPANDED {
+                let limit = MOST_EXPANDED >> 20;
+                return Err(refuse(&format!(
+                    "expands the file by more than the limit of {limit} MiB"
+                )));
+            }
+            variables.insert(name.as_str().to_owned(), value);
         }
         at += line[0].len();
     }
@@ -141,6 +154,13 @@ mod tests {
         let sample = "# top\nexport A=b # why\nB='c'\r\nC=\"$A\\n\n${B:-d}\"\n";
         let read = |text| parse(&Source::new(".env", text), |_| None).is_ok();
         assert_mixed(garbled(&[sample]).map(read));
+    }
+
+    #[test]
+    fn values_cannot_multiply_without_end() {
+        let doubling = format!("A=ab\n{}", "A=$A$A\n".repeat(23));
+        let error = read(&doubling).err().unwrap();
+        assert!(error.ends_with("the limit of 4 MiB"), "{error}");
     }
 
     #[test]

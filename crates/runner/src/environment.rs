@@ -6,6 +6,7 @@ use greenroom_core::{Diagnostic, Source, Template, Values};
 
 use crate::config::{Config, Profile, Variables};
 use crate::env_file;
+use crate::project::MOST_MEBIBYTES;
 
 pub(crate) struct Environment {
     /// `root`, and `env.NAME` for each variable that is known before anything starts.
@@ -35,7 +36,8 @@ impl Environment {
             .values
             .insert("root", root.display().to_string());
         if let Some(path) = &config.env_file {
-            let file = Source::read(
+            let file = Source::read_at_most(
+                MOST_MEBIBYTES,
                 &root.join(path.get_ref()),
                 path.get_ref().display().to_string(),
             );
@@ -47,11 +49,29 @@ impl Environment {
         }
         for (name, template) in config.env.iter().chain(&profile.env) {
             match template.text(&environment.values) {
-                Ok(value) => environment.set(name, value),
-                Err(_) => _ = environment.variables.insert(name.clone(), template.clone()),
+                Ok(value) if !environment.awaits_the_stack(name, template) => {
+                    environment.set(name, value)
+                }
+                _ => environment.put_off(name, template),
             }
         }
         Ok(environment)
+    }
+
+    /// Whether it uses another variable that has been put off, for which `values` may still have the shell's.
+    fn awaits_the_stack(&self, own: &str, template: &Template) -> bool {
+        let used = template
+            .names()
+            .filter_map(|name| name.strip_prefix("env."));
+        used.filter(|name| *name != own)
+            .filter_map(|name| self.variables.get(name))
+            .any(|variable| variable.literal().is_none())
+    }
+
+    /// It goes last, since such variables get their values in order.
+    fn put_off(&mut self, name: &str, template: &Template) {
+        self.variables.shift_remove(name);
+        self.variables.insert(name.to_owned(), template.clone());
     }
 
     fn set(&mut self, name: &str, value: String) {

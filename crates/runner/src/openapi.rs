@@ -12,6 +12,8 @@ use url::Url;
 use crate::project::Project;
 
 const FETCH_LIMIT: Duration = Duration::from_secs(60);
+/// Of each document that is fetched.
+const MOST_MEBIBYTES: usize = 64;
 
 /// A contract that was read from a file before the stack started.
 pub(crate) struct Known {
@@ -96,23 +98,18 @@ async fn fetch_all(url: Url, client: &reqwest::Client) -> Result<Contract, Diagn
 }
 
 async fn fetch(url: &Url, client: &reqwest::Client) -> Result<Source, Diagnostic> {
-    let text = async {
-        client
-            .get(url.clone())
-            .timeout(FETCH_LIMIT)
-            .send()
-            .await?
-            .error_for_status()?
-            .text()
-            .await
+    let body = async {
+        let response = client.get(url.clone()).timeout(FETCH_LIMIT).send().await?;
+        http::body_within(MOST_MEBIBYTES << 20, response.error_for_status()?).await
     };
-    match text.await {
-        Ok(text) => Ok(Source::new(url.as_str(), text)),
-        Err(error) => Err(Diagnostic::new(format!(
-            "cannot fetch the OpenAPI document {url}: {}",
-            http::cause(&error)
-        ))),
-    }
+    let why = match body.await {
+        Ok(Some(body)) => return Ok(Source::new(url.as_str(), String::from_utf8_lossy(&body))),
+        Ok(None) => format!("it is larger than the limit of {MOST_MEBIBYTES} MiB"),
+        Err(error) => http::cause(&error),
+    };
+    Err(Diagnostic::new(format!(
+        "cannot fetch the OpenAPI document {url}: {why}"
+    )))
 }
 
 fn placed(project: &Project, written: &Template, mut error: Diagnostic) -> Diagnostic {

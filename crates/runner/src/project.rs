@@ -15,6 +15,8 @@ use crate::environment::Environment;
 use crate::run::Kept;
 
 pub(crate) const CONFIG: &str = "greenroom.toml";
+/// Of the config, and of its env file.
+pub(crate) const MOST_MEBIBYTES: u64 = 1;
 
 pub(crate) struct Project {
     /// The config's folder.
@@ -58,14 +60,18 @@ impl Project {
         options: RunOptions,
         secrets: &Secrets,
     ) -> Result<Self, Vec<Diagnostic>> {
-        let source = Source::read(&root.join(CONFIG), CONFIG)?;
+        let source = Source::read_at_most(MOST_MEBIBYTES, &root.join(CONFIG), CONFIG)?;
         Self::new(root, Arc::new(source), profile, options, secrets)
     }
 
-    /// The current folder, as if it held an empty config.
-    pub(crate) fn blank(options: RunOptions, secrets: &Secrets) -> Result<Self, Vec<Diagnostic>> {
+    /// A folder, as if it held an empty config.
+    pub(crate) fn blank(
+        root: &Path,
+        options: RunOptions,
+        secrets: &Secrets,
+    ) -> Result<Self, Vec<Diagnostic>> {
         let source = Arc::new(Source::new(CONFIG, ""));
-        Self::new(&current_folder()?, source, None, options, secrets)
+        Self::new(root, source, None, options, secrets)
     }
 
     fn new(
@@ -76,6 +82,7 @@ impl Project {
         secrets: &Secrets,
     ) -> Result<Self, Vec<Diagnostic>> {
         let mut config: Config = greenroom_core::toml::parse(&source)?;
+        config.require_few_tasks()?;
         let mut errors = config.mistakes(&source);
         let profile = take_profile(&mut config, profile)?;
         let options = options.over(&profile);
@@ -87,38 +94,31 @@ impl Project {
         for (name, value) in environment.values.iter() {
             secrets.add_keys_in(&format!("{name}={}", plain(value)));
         }
-        let own = config
-            .services
-            .values()
-            .map(|service| &service.env)
-            .chain(config.jobs.values().map(|job| &job.env));
-        let variables = own.flatten().chain(&environment.variables);
-        let secret_variables = variables
+        let variables = config.variables().chain(&environment.variables);
+        let secret_variables: Vec<_> = variables
             .filter(|(name, _)| config.secrets.contains(name))
             .map(|(_, value)| value.clone())
             .collect();
+        learn(&secret_variables, &environment.values, secrets);
         let (services, jobs) = (
             std::mem::take(&mut config.services),
             std::mem::take(&mut config.jobs),
         );
         match Graph::new(services, jobs, source.clone(), &environment.values) {
             Ok(graph) if errors.is_empty() => {
-                let (root, graph, secrets) = (root.to_owned(), Arc::new(graph), secrets.clone());
-                let project = Self {
-                    root,
+                return Ok(Self {
+                    root: root.to_owned(),
                     source,
                     config,
                     options,
                     results,
                     profile,
-                    graph,
+                    graph: Arc::new(graph),
                     environment,
-                    secrets,
+                    secrets: secrets.clone(),
                     kept: None,
                     secret_variables,
-                };
-                project.learn_secrets(&project.environment.values);
-                return Ok(project);
+                });
             }
             Ok(_) => {}
             Err(in_graph) => errors.extend(in_graph),
@@ -128,10 +128,7 @@ impl Project {
 
     /// A secret may be made from a job's output, and so be known only once `values` has that.
     pub(crate) fn learn_secrets(&self, values: &Values) {
-        self.secret_variables
-            .iter()
-            .flat_map(|variable| variable.text(values))
-            .for_each(|secret| self.secrets.add(&secret));
+        learn(&self.secret_variables, values, &self.secrets);
     }
 
     pub(crate) fn isolation(&self) -> Isolation {
@@ -168,6 +165,11 @@ impl Project {
             .display()
             .to_string()
     }
+}
+
+fn learn(variables: &[Template], values: &Values, secrets: &Secrets) {
+    let known = variables.iter().flat_map(|variable| variable.text(values));
+    known.for_each(|secret| secrets.add(&secret));
 }
 
 pub(crate) fn current_folder() -> Result<PathBuf, Diagnostic> {

@@ -80,20 +80,17 @@ pub(crate) fn take(
         .command_suites
         .iter()
         .partition(|(_, suite)| shards_itself(suite));
-    let of_scenarios = selected
-        .picks
-        .iter()
-        .map(|pick| match pick.has_tag("@skip") {
-            true => Some(0),
-            false => pick.duration(&durations),
-        });
+    let of_scenarios = selected.picks.iter().map(|pick| match pick.is_skipped() {
+        true => Some(0),
+        false => pick.duration(&durations),
+    });
     let weights: Vec<_> = of_scenarios
         .chain(whole.iter().map(|(name, _)| durations.of_suite(name)))
         .collect();
     let owners = split(&weights, total);
     let share = Share {
         is_of_something: !selected.command_suites.is_empty()
-            || selected.picks.iter().any(|pick| !pick.has_tag("@skip")),
+            || selected.picks.iter().any(|pick| !pick.is_skipped()),
         shard: Shard {
             index,
             total,

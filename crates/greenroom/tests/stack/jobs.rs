@@ -65,6 +65,33 @@ fn own_variables_win_over_the_env_file_and_that_over_the_shell() {
 }
 
 #[test]
+fn a_variable_made_of_one_that_awaits_the_stack_does_not_get_the_shells() {
+    let config = "
+        env = { DATABASE_URL = 'e2e-{{jobs.db.output}}', DIRECT_URL = '{{env.DATABASE_URL}}' }
+        jobs.db = { command = 'echo 7; echo $DIRECT_URL > seen' }
+        jobs.migrate = { command = 'echo $DIRECT_URL >> seen', needs = ['db'] }";
+    let project = project(config, "true").env("DATABASE_URL", "development");
+    project.run(["test"]).exits(0);
+    assert_eq!(project.read("seen"), "\ne2e-7\n");
+}
+
+#[test]
+fn a_secret_is_masked_in_whichever_table_it_is_set() {
+    let config = "secrets = ['KEY']
+        reset = { command = 'echo $KEY', env = { KEY = 'of-the-reset' } }
+        seeds.a = { command = 'echo $KEY; exit 1', env = { KEY = 'of-the-seed' } }";
+    let project = project(config, "true");
+    let finished = project.run(["test"]).exits(3);
+    finished.says("[redacted]").does_not_say("of-the-seed");
+    let log = project.read("greenroom-results/services/reset.log");
+    assert_eq!(log, "[redacted]\n");
+
+    let job = "jobs.a = { command = 'true', needs = ['b'], env = { KEY = 'of-the-job' } }";
+    project.write("greenroom.toml", format!("secrets = ['KEY']\n{job}"));
+    project.run(["check"]).exits(2).does_not_say("of-the-job");
+}
+
+#[test]
 fn a_missing_folder_is_named_at_its_line() {
     let project = project("[jobs.a]\ncommand = 'true'\ncwd = 'wbe'", "true");
     project

@@ -4,9 +4,9 @@ use clap::Args;
 use greenroom_core::{Diagnostic, Template, Verdict};
 use tempfile::TempDir;
 
-use super::{environment_is_wrong, with_project};
+use super::{environment_is_wrong, with_blank_project, with_project};
 use crate::plan::{Destination, Plan};
-use crate::project::{CONFIG, Project};
+use crate::project::Project;
 use crate::run::{self, Folders};
 use crate::{RunOptions, Selection};
 
@@ -33,38 +33,29 @@ pub fn inspect(
         options,
     }: InspectArgs,
 ) -> Verdict {
-    let needs_a_project = Project::find_root().is_err() && url.contains("://");
-    let _stand_in = match needs_a_project.then(enter_an_empty_project).transpose() {
-        Ok(folder) => folder,
-        Err(error) => {
-            return environment_is_wrong(Diagnostic::new(format!(
-                "cannot make a temporary folder: {error}"
-            )));
-        }
-    };
     let destination = Destination {
         url: Template::parse(&url),
         actor,
     };
-    with_project(
-        &Selection {
+    let visit = |project: &Project| {
+        let plan = Plan::of_visit(project, &destination)?;
+        let folders = Folders::open(&project.root, &project.results, "inspect");
+        Ok(folders.map_or_else(environment_is_wrong, |folders| {
+            run::carry_out(project, &plan, None, &folders)
+        }))
+    };
+    if Project::find_root().is_ok() || !url.contains("://") {
+        let selection = Selection {
             profile,
             ..Selection::default()
-        },
-        options,
-        |project| {
-            let plan = Plan::of_visit(project, &destination)?;
-            let folders = Folders::open(&project.root, &project.results, "inspect");
-            Ok(folders.map_or_else(environment_is_wrong, |folders| {
-                run::carry_out(project, &plan, None, &folders)
-            }))
-        },
-    )
-}
-
-fn enter_an_empty_project() -> std::io::Result<TempDir> {
-    let folder = TempDir::with_prefix("greenroom-")?;
-    std::fs::write(folder.path().join(CONFIG), "")?;
-    std::env::set_current_dir(&folder)?;
-    Ok(folder)
+        };
+        return with_project(&selection, options, visit);
+    }
+    // Greenroom's two folders must not be left in a folder that is no project.
+    match TempDir::with_prefix("greenroom-") {
+        Ok(root) => with_blank_project(root.path(), options, visit),
+        Err(error) => environment_is_wrong(Diagnostic::new(format!(
+            "cannot make a temporary folder: {error}"
+        ))),
+    }
 }

@@ -2,35 +2,36 @@
 
 mod init;
 mod inspect;
+mod list;
 mod llm;
 mod proof;
 mod report;
 mod review;
 mod setup;
+mod steps;
 mod timing;
 mod watch;
 
 use std::io::Write;
 use std::path::Path;
 
-use greenroom_core::diagnostic::inert;
 use greenroom_core::redact::{Redactor, Secrets};
 use greenroom_core::{Diagnostic, Verdict};
-use serde_json::json;
 
 use crate::plan::{Plan, Purpose, Selected, everything, select};
 use crate::project::Project;
 use crate::run::Folders;
 use crate::run::held::starter::{self, Tie};
-use crate::steps::Definitions;
 use crate::{RunOptions, Selection, run, shard};
 pub use init::init;
 pub use inspect::{InspectArgs, inspect};
+pub use list::list;
 pub use llm::llm;
 pub use proof::Proof;
 pub use report::{merge, report};
 pub use review::{plan, review};
 pub use setup::{doctor, install};
+pub use steps::steps;
 pub use timing::{TimingArgs, timing};
 
 /// More errors than this only push the first ones off the screen.
@@ -149,51 +150,6 @@ fn carry_out(
     verdict
 }
 
-/// Prints the selection.
-pub fn list(selection: &Selection, as_json: bool) -> Verdict {
-    with_project(selection, RunOptions::default(), |project| {
-        let redactor = project.secrets.redactor();
-        let mut selected = select(project, selection)?;
-        shard::take(project, selection, &mut selected)?;
-        let Selected {
-            picks,
-            command_suites,
-            ..
-        } = selected;
-        let rows = picks.iter().map(|pick| {
-            let (suite, path, line) = (
-                pick.suite_name,
-                &pick.file.source.path,
-                pick.pickle().line(),
-            );
-            let (name, tags) = (
-                redactor.text(&pick.pickle().name),
-                pick.tags().collect::<Vec<_>>(),
-            );
-            if as_json {
-                json!({ "suite": suite, "path": path, "line": line, "name": name, "tags": tags })
-                    .to_string()
-            } else {
-                inert(format!("{suite}  {path}:{line}  {name}  {}", tags.join(" ")).trim_end())
-            }
-        });
-        let rows: Vec<_> = rows.collect();
-        if as_json {
-            say(&format!("[{}]", rows.join(",\n ")));
-        } else {
-            let commands = command_suites
-                .iter()
-                .map(|(name, _)| format!("{name}  (runs a command of its own)"));
-            let lines = rows
-                .into_iter()
-                .chain(commands)
-                .chain([count(picks.len(), "scenario")]);
-            say(&lines.collect::<Vec<_>>().join("\n"));
-        }
-        Ok(Verdict::Passed)
-    })
-}
-
 /// Finds all that can be found without running: in the selection if there is one, and otherwise in the whole project.
 pub fn check(selection: &Selection, options: RunOptions) -> Verdict {
     with_project(selection, options, |project| {
@@ -213,50 +169,6 @@ pub fn check(selection: &Selection, options: RunOptions) -> Verdict {
     })
 }
 
-/// Prints the phrases that have all of `words` in them or in their meaning: the project's own, then the built-in ones.
-pub fn steps(words: &[String]) -> Verdict {
-    let print = |area: &str, entries: Vec<String>| {
-        let has_all = |entry: &String| {
-            words.iter().all(|word| {
-                format!("{area} {entry}")
-                    .to_lowercase()
-                    .contains(&word.to_lowercase())
-            })
-        };
-        let entries: Vec<_> = entries.into_iter().filter(has_all).collect();
-        if !entries.is_empty() {
-            say(&format!("{area}\n{}\n", entries.join("\n")));
-        }
-    };
-    let mut verdict = Verdict::Passed;
-    if Project::find_root().is_ok() {
-        verdict = with_project(&Selection::default(), RunOptions::default(), |project| {
-            for area in Definitions::load(project)?
-                .all()
-                .chunk_by(|one, next| one.area == next.area)
-            {
-                print(
-                    &inert(&area[0].area),
-                    area.iter()
-                        .map(|own| format!("  {}", inert(&own.shown())))
-                        .collect(),
-                );
-            }
-            Ok(Verdict::Passed)
-        });
-    }
-    for (area, phrases) in crate::steps::AREAS {
-        print(
-            area,
-            phrases
-                .iter()
-                .map(|phrase| format!("  {}\n      {}", phrase.pattern, phrase.meaning))
-                .collect(),
-        );
-    }
-    verdict
-}
-
 /// Loads the project for `command`, and reports what either of them refuses.
 fn with_project(
     selection: &Selection,
@@ -266,6 +178,18 @@ fn with_project(
     let secrets = Secrets::default();
     let project = load(selection, options, &secrets);
     project
+        .and_then(|project| command(&project))
+        .unwrap_or_else(|errors| refuse(errors, &secrets))
+}
+
+/// Likewise, as if `root` held an empty config.
+fn with_blank_project(
+    root: &Path,
+    options: RunOptions,
+    command: impl FnOnce(&Project) -> Result<Verdict, Vec<Diagnostic>>,
+) -> Verdict {
+    let secrets = Secrets::default();
+    Project::blank(root, options, &secrets)
         .and_then(|project| command(&project))
         .unwrap_or_else(|errors| refuse(errors, &secrets))
 }

@@ -4,22 +4,21 @@ use std::path::PathBuf;
 
 use greenroom_browser::find_chromium;
 use greenroom_core::diagnostic::inert;
-use greenroom_core::redact::Secrets;
 use greenroom_core::{Diagnostic, Verdict};
 
-use super::{complain, count, refuse, say, with_project};
+use super::{complain, count, environment_is_wrong, say, with_blank_project, with_project};
 use crate::chrome::{self, Build};
 use crate::config::Engine;
 use crate::doctor::{self, Finding};
 use crate::plan::{Plan, Purpose, everything, select};
-use crate::project::{CONFIG, Project};
+use crate::project::{CONFIG, Project, current_folder};
 use crate::run::block_on;
 use crate::{RunOptions, Selection, axe};
 
 /// Looks at what `greenroom test` would need for the same selection and options.
 pub fn doctor(selection: &Selection, options: RunOptions) -> Verdict {
     if Project::find_root().is_err() {
-        return with_blank_project(options, |project| {
+        return outside_a_project(options, |project| {
             let verdict = tell(project, [doctor::browser(project)]);
             say(&format!(
                 "There is no {CONFIG} here. `greenroom init` writes one."
@@ -54,7 +53,7 @@ pub fn install(wants_chrome: bool, selection: &Selection, options: RunOptions) -
     };
     match Project::find_root() {
         Ok(_) => with_project(selection, options, |project| Ok(fetch(project))),
-        Err(_) => with_blank_project(options, fetch),
+        Err(_) => outside_a_project(options, fetch),
     }
 }
 
@@ -85,12 +84,11 @@ fn fetch_axe(project: &Project) -> Finding {
     }
 }
 
-fn with_blank_project(options: RunOptions, command: impl FnOnce(&Project) -> Verdict) -> Verdict {
-    let secrets = Secrets::default();
-    Project::blank(options, &secrets).map_or_else(
-        |errors| refuse(errors, &secrets),
-        |project| command(&project),
-    )
+fn outside_a_project(options: RunOptions, command: impl FnOnce(&Project) -> Verdict) -> Verdict {
+    match current_folder() {
+        Ok(here) => with_blank_project(&here, options, |project| Ok(command(project))),
+        Err(problem) => environment_is_wrong(problem),
+    }
 }
 
 fn tell(project: &Project, findings: impl IntoIterator<Item = Finding>) -> Verdict {

@@ -9,12 +9,24 @@ use toml::Spanned;
 
 use super::{Config, Diagnose, Lane, Name, Seed, Suite, names};
 
+/// Services, jobs and seeds together. Following their `needs` takes time by the square of their number.
+const MOST_TASKS: usize = 1000;
+
 struct Mistakes<'a> {
     source: &'a Source,
     found: Vec<Diagnostic>,
 }
 
 impl Config {
+    pub(crate) fn require_few_tasks(&self) -> Result<(), Diagnostic> {
+        match self.services.len() + self.jobs.len() + self.seeds.len() {
+            ..=MOST_TASKS => Ok(()),
+            count => Err(Diagnostic::new(format!(
+                "the config has {count} services, jobs and seeds, and the limit is {MOST_TASKS}"
+            ))),
+        }
+    }
+
     pub(crate) fn mistakes(&self, source: &Source) -> Vec<Diagnostic> {
         let mut mistakes = Mistakes {
             source,

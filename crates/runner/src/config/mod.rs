@@ -78,6 +78,18 @@ pub(crate) struct Config {
 }
 
 impl Config {
+    /// Those of every `env` table but the profiles'.
+    pub(crate) fn variables(&self) -> impl Iterator<Item = (&String, &Template)> {
+        [&self.env, &self.reset.env]
+            .into_iter()
+            .chain(self.services.values().map(|it| &it.env))
+            .chain(self.jobs.values().map(|it| &it.env))
+            .chain(self.seeds.values().map(|it| &it.env))
+            .chain(self.suites.values().map(|it| &it.env))
+            .chain(self.diagnose.values().map(|it| &it.env))
+            .flatten()
+    }
+
     /// Each with its `@`, which the config may leave out.
     pub(crate) fn tags(&self) -> impl Iterator<Item = (String, &Tag)> {
         let with_at = |name: &Name| format!("@{}", name.get_ref().trim_start_matches('@'));

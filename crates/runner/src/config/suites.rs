@@ -1,6 +1,7 @@
 //! `[suites.NAME]` and `[tags.NAME]`: groups of scenarios, and what each group needs.
 
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
 use greenroom_core::Template;
 use greenroom_core::duration::Written;
@@ -36,6 +37,14 @@ pub(crate) struct Suite {
     pub cwd: Option<Template>,
     pub env: Variables,
     pub timeout: Option<Written>,
+}
+
+impl Suite {
+    /// One that sets nothing.
+    pub(crate) fn plain() -> &'static Self {
+        static PLAIN: LazyLock<Suite> = LazyLock::new(Suite::default);
+        &PLAIN
+    }
 }
 
 /// How much of the app is real.

@@ -7,7 +7,7 @@ use greenroom_gherkin::StepType;
 use super::planner::Planner;
 use super::routine::Walk;
 use crate::config::Lane;
-use crate::steps::api::{Request, Target};
+use crate::steps::api::Request;
 use crate::steps::{Operation, Step};
 
 impl<'p> Planner<'p> {
@@ -43,20 +43,10 @@ impl<'p> Planner<'p> {
         match signature.api() {
             Use::No => Ok(()),
             Use::Maybe if lane == Some(Lane::Fixture) => Ok(()),
-            Use::Yes | Use::Maybe => self.operation(chain, &any_call(), &Values::default(), walk),
+            Use::Yes | Use::Maybe => {
+                let any_call = Operation::Send(Request::get(String::new()));
+                self.operation(chain, &any_call, &Values::default(), walk)
+            }
         }
     }
-}
-
-fn any_call() -> Operation {
-    Operation::Send(Request {
-        target: Target::Url {
-            method: "GET",
-            url: String::new(),
-        },
-        content: None,
-        fields: Vec::new(),
-        multipart: false,
-        expecting: None,
-    })
 }

@@ -120,14 +120,14 @@ impl<'p> Planner<'p> {
             .actor
             .as_ref()
             .map(|actor| actor.get_ref().as_str());
-        let written = self.in_config(&settings.steps);
+        let steps = self.in_config(&settings.steps);
         let routine = self.routine(
             Routine {
                 actor,
                 api_actor: actor,
                 ..Routine::default()
             },
-            written,
+            steps,
             false,
         );
         let verify = settings

@@ -1,6 +1,6 @@
 //! Refusing what the chosen browser cannot do, before anything starts.
 
-use greenroom_browser::{Ability, Check, Setting};
+use greenroom_browser::{Ability, Setting};
 use greenroom_core::Diagnostic;
 
 use super::planner::Planner;
@@ -95,16 +95,10 @@ fn ability_for(operation: &Operation) -> Option<Ability> {
         InBrowser::Set(Setting::ColorScheme(_)) => Some(Ability::ColorScheme),
         InBrowser::Set(Setting::Locale(_)) => Some(Ability::Locale),
         InBrowser::Set(Setting::TimeZone(_)) => Some(Ability::TimeZone),
-        InBrowser::SetClipboard(_) => Some(Ability::Clipboard),
-        InBrowser::Expect(check) if reads_the_clipboard(check) => Some(Ability::Clipboard),
+        InBrowser::SetClipboard(_) | InBrowser::Expect(_) if operation.uses_the_clipboard() => {
+            Some(Ability::Clipboard)
+        }
         InBrowser::ExpectDownload(..) => Some(Ability::Downloads),
         _ => None,
-    }
-}
-
-fn reads_the_clipboard(check: &Check) -> bool {
-    match check {
-        Check::Not(inner) => reads_the_clipboard(inner),
-        other => matches!(other, Check::Clipboard(_)),
     }
 }

@@ -4,6 +4,7 @@ mod code;
 mod data;
 mod engine;
 mod features;
+mod matching;
 mod needs;
 mod operations;
 mod parity;

@@ -1,6 +1,5 @@
 //! What each kind of operation needs, and where it is not allowed.
 
-use greenroom_browser::{Element, Kind, Name};
 use greenroom_core::{Diagnostic, Values};
 use greenroom_gherkin::StepType;
 
@@ -33,8 +32,8 @@ impl<'p> Planner<'p> {
                 .insert(walk.acting_as.unwrap_or(walk.routine.actor));
             walk.routine.reads_traffic |= operation.reads_traffic();
             if !config.allow.class_selectors {
-                step.elements(values)
-                    .try_for_each(|element| refuse_class_names(&element))?;
+                step.selectors(values)
+                    .try_for_each(|css| refuse_class_names(&css))?;
             }
         }
         if let Operation::Remember(_, name) = operation {
@@ -75,7 +74,7 @@ impl<'p> Planner<'p> {
             }
             Operation::Send(request) | Operation::Poll(request, _) => {
                 if is_action {
-                    walk.api_action.get_or_insert_with(|| chain[0].place());
+                    walk.api_action.get_or_insert(walk.index);
                 }
                 self.request(request, walk)?;
             }
@@ -162,13 +161,11 @@ impl<'p> Planner<'p> {
     }
 }
 
-fn refuse_class_names(element: &Element) -> Result<(), Diagnostic> {
-    if let (Kind::SELECTOR, Some(Name::Exact(selector))) = (element.kind, &element.name)
-        && let Some(class) = class_name_in(selector)
-    {
+fn refuse_class_names(selector: &str) -> Result<(), Diagnostic> {
+    if let Some(class) = class_name_in(selector) {
         return Err(Diagnostic::new(format!("`{class}` is a class name, which can change with the page's styling"))
             .note("name the element by its role and name, or give it a data-testid and write: the \"ID\" element")
             .note("to allow class names, add to greenroom.toml:\n[allow]\nclass_selectors = true"));
     }
-    element.within.as_deref().map_or(Ok(()), refuse_class_names)
+    Ok(())
 }

@@ -47,7 +47,7 @@ impl<'p> Planner<'p> {
         actor: Option<&'p str>,
     ) -> Routine<'p> {
         let steps = [&parity.setup, &case.setup, &route.steps, &route.refusal];
-        let written = self.in_file(steps.into_iter().flatten(), &parity.source);
+        let steps = self.in_file(steps.into_iter().flatten(), &parity.source);
         let input = (case.content.iter()).flat_map(|_| [INPUT, INPUT_FILE].map(String::from));
         let cast = Routine {
             actor,
@@ -55,7 +55,7 @@ impl<'p> Planner<'p> {
             remembered: case.values.keys().cloned().chain(input).collect(),
             ..Routine::default()
         };
-        let mut routine = self.routine(cast, written, false);
+        let mut routine = self.routine(cast, steps, false);
 
         let (probe, way) = (parity.probe.get_ref(), route.way());
         let mut templates: Vec<&Template> = [&probe.http, &probe.command, &case.content]

@@ -12,14 +12,18 @@ use serde_json::Value;
 
 use super::features::FeatureFile;
 use crate::steps::api::Field;
-use crate::steps::{Definitions, InBrowser, Meaning, Operation, Step, Written};
+use crate::steps::{Definitions, InBrowser, Meaning, Operation, Reader, Step, Written};
 
 static NAMES_A_PASSWORD: LazyLock<Regex> = LazyLock::new(|| {
     let words = "password|passphrase|passcode|passwort|kennwort|wachtwoord|mot de passe|contraseña|senha|пароль|密码|密碼|パスワード|비밀번호";
     Regex::new(&format!("(?i){words}")).expect("a list of words is a regular expression")
 });
 
-pub(super) fn written_in(file: &FeatureFile, definitions: &Definitions) -> Vec<String> {
+pub(super) fn written_in(
+    file: &FeatureFile,
+    definitions: &Definitions,
+    reader: &mut Reader,
+) -> Vec<String> {
     let mut phrases = definitions
         .all()
         .iter()
@@ -28,8 +32,8 @@ pub(super) fn written_in(file: &FeatureFile, definitions: &Definitions) -> Vec<S
     let may_have_one = phrases.any(|text| NAMES_A_PASSWORD.is_match(text));
     let pickles = file.pickles.iter().filter(|_| may_have_one);
     let steps = pickles.flat_map(|pickle| &pickle.steps);
-    let steps =
-        steps.flat_map(|step| Step::parse(Written::in_feature(step, &file.source), definitions));
+    let written = steps.map(|step| Written::in_feature(step, &file.source));
+    let steps = written.filter_map(|written| reader.step_if_defined(written, definitions));
     steps.flat_map(|step| written_in_step(&step)).collect()
 }
 

@@ -37,6 +37,10 @@ impl Pick<'_> {
         self.tags().any(|own| own == tag)
     }
 
+    pub(crate) fn is_skipped(&self) -> bool {
+        self.has_tag("@skip")
+    }
+
     /// Those of its tags that `[tags]` says something of.
     pub(crate) fn configured_tags<'c>(
         &self,

@@ -1,25 +1,23 @@
 //! Makes a plan, gathering every error on the way.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use greenroom_core::{Diagnostic, Place, Template, Values};
 use greenroom_llm::Script;
 
 use super::needs::{Needs, usual_seeds};
-use super::{CommandSuite, Errand, Plan, Purpose, Routine, Scenario, Selected, passwords};
+use super::{CommandSuite, Errand, Plan, Purpose, Routine, Scenario, Selected};
 use crate::config::{Lane, Suite, names};
 use crate::openapi;
 use crate::project::Project;
-use crate::steps::{Definitions, Step};
-
-/// A parity file needs what a suite that says nothing would.
-static WHOLE_STACK: LazyLock<Suite> = LazyLock::new(Suite::default);
+use crate::steps::{Definitions, Reader};
 
 pub(super) struct Planner<'p> {
     pub project: &'p Project,
     pub purpose: Purpose,
     pub definitions: Arc<Definitions>,
+    pub reader: Reader,
     pub contract: Option<openapi::Known>,
     pub script: Option<Script>,
     /// Off while looking at what would not run, whose variables need not be set here.
@@ -62,6 +60,7 @@ impl<'p> Planner<'p> {
             } else {
                 None
             },
+            reader: Reader::default(),
             requires_variables: true,
             script: project.script()?,
             sign_ins: HashMap::new(),
@@ -107,7 +106,7 @@ impl<'p> Planner<'p> {
             );
         }
 
-        let (scenarios, command_suites) = self.selection(selected);
+        let (scenarios, command_suites) = self.selection(selected)?;
         let to_run = || {
             scenarios
                 .iter()
@@ -137,7 +136,8 @@ impl<'p> Planner<'p> {
             .collect();
         for routine in &of_errand {
             needs.add(&routine.needs);
-            suites.push(&WHOLE_STACK);
+            // It needs the whole stack.
+            suites.push(Suite::plain());
         }
         let remarks = match self.purpose {
             Purpose::Prove { .. } => self.remarks(&scenarios),
@@ -219,24 +219,12 @@ impl<'p> Planner<'p> {
         })
     }
 
-    fn selection(&mut self, selected: Selected<'p>) -> (Vec<Scenario<'p>>, Vec<CommandSuite<'p>>) {
-        let definitions = self.definitions.clone();
+    fn selection(
+        &mut self,
+        selected: Selected<'p>,
+    ) -> Result<(Vec<Scenario<'p>>, Vec<CommandSuite<'p>>), Diagnostic> {
         self.refuse_all(selected.miscounts);
-        for file in &selected.files {
-            passwords::written_in(file, &definitions)
-                .iter()
-                .for_each(|password| self.project.secrets.add(password));
-            self.refuse_all(greenroom_gherkin::check_with_steps(
-                &file.document,
-                &file.source,
-                &|text| Step::is_defined(text, &definitions),
-            ));
-        }
-        let scenarios = selected
-            .picks
-            .into_iter()
-            .map(|pick| self.scenario(pick))
-            .collect();
+        let scenarios = self.scenarios(&selected.files, selected.picks)?;
         self.requires_variables = true;
         let command_suites = selected
             .command_suites
@@ -253,7 +241,7 @@ impl<'p> Planner<'p> {
                     .is_some_and(|place| place.path == *config)
             });
         }
-        (scenarios, command_suites)
+        Ok((scenarios, command_suites))
     }
 
     /// They bring no needs: a value that a dialogue lacks is an error only if that dialogue is played.

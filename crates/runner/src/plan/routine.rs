@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
-use greenroom_core::{Diagnostic, Place, Source, Values};
+use greenroom_core::{Diagnostic, Source, Values};
 use greenroom_gherkin::StepType;
 use indexmap::IndexSet;
 use toml::Spanned;
@@ -19,6 +19,9 @@ use crate::unique;
 /// Limits on steps that are defined from steps, which could otherwise multiply without end.
 const DEEPEST: usize = 32;
 const MOST_STEPS: u32 = 100_000;
+
+/// Each step, or why it has no meaning.
+pub(super) type Matched = Vec<Result<Step, Diagnostic>>;
 
 /// The steps of a scenario, a seed or a sign-in.
 #[derive(Default)]
@@ -95,14 +98,16 @@ pub(super) struct Walk<'p> {
     /// The parameters of the defined steps that are under way.
     pub known: Values,
     /// Of the step of the routine itself that is under way.
+    pub index: usize,
+    /// Likewise.
     pub kind: StepType,
     pub is_cleanup: bool,
     pub is_hook: bool,
     /// Whose browsers are only for hooks, or for code that may not use them. They do not make it a browser scenario.
     pub side_browsers: Vec<Option<&'p str>>,
     is_in_browser: bool,
-    /// The first `When` step that calls the API.
-    pub api_action: Option<Place>,
+    /// The index of the first `When` step that calls the API.
+    pub api_action: Option<usize>,
     /// Whether a `When` step does anything that a user could.
     pub has_other_action: bool,
     definitions: Vec<usize>,
@@ -113,7 +118,7 @@ impl<'p> Planner<'p> {
     pub(super) fn routine(
         &mut self,
         routine: Routine<'p>,
-        written: Vec<Written>,
+        steps: Matched,
         is_signed_out: bool,
     ) -> Routine<'p> {
         let Walk {
@@ -123,15 +128,15 @@ impl<'p> Planner<'p> {
             has_other_action,
             is_in_browser,
             ..
-        } = self.walk(routine, written);
+        } = self.walk(routine, steps);
         if !is_in_browser {
             // With no browser, there is only the API client for `@unauthenticated` to speak of.
             routine.api_actor = routine.api_actor.filter(|_| !is_signed_out);
-        } else if let Some(place) = api_action.filter(|_| !has_other_action) {
+        } else if let Some(index) = api_action.filter(|_| !has_other_action) {
             let advice = "the action under test belongs to the browser: do it there, and move API calls that prepare data to Given";
             self.refuse(
                 Diagnostic::new("this browser scenario's When is only API calls")
-                    .at(place)
+                    .at(routine.steps[index].place())
                     .note(advice),
             );
         }
@@ -144,7 +149,7 @@ impl<'p> Planner<'p> {
         routine
     }
 
-    pub(super) fn in_config(&mut self, steps: &[Spanned<String>]) -> Vec<Written> {
+    pub(super) fn in_config(&mut self, steps: &[Spanned<String>]) -> Matched {
         self.in_file(steps.iter(), &self.project.source)
     }
 
@@ -152,10 +157,10 @@ impl<'p> Planner<'p> {
         &mut self,
         steps: impl Iterator<Item = &'s Spanned<String>>,
         source: &Arc<Source>,
-    ) -> Vec<Written> {
+    ) -> Matched {
         let written = steps.map(|step| Written::in_config(step, source));
         written
-            .filter_map(|written| written.map_err(|error| self.refuse(error)).ok())
+            .map(|written| self.reader.step(written?, &self.definitions))
             .collect()
     }
 
@@ -166,14 +171,14 @@ impl<'p> Planner<'p> {
             || (self.requires_variables && self.unchecked_actors.remove(name))
         {
             let actor = &self.project.config.actors[name];
-            let written = self.in_config(&actor.sign_in);
+            let steps = self.in_config(&actor.sign_in);
             let mut routine = self
                 .walk(
                     Routine {
                         part: Part::SignIn,
                         ..Routine::default()
                     },
-                    written,
+                    steps,
                 )
                 .routine;
             let check = actor
@@ -199,13 +204,14 @@ impl<'p> Planner<'p> {
         &self.sign_ins[name].needs
     }
 
-    fn walk(&mut self, routine: Routine<'p>, written: Vec<Written>) -> Walk<'p> {
+    fn walk(&mut self, routine: Routine<'p>, steps: Matched) -> Walk<'p> {
         let mut walk = Walk {
             routine,
             acting_as: None,
             calls_api_as_first_actor: false,
             has_reply: false,
             known: Values::default(),
+            index: 0,
             kind: StepType::Unknown,
             is_cleanup: false,
             is_hook: false,
@@ -216,24 +222,22 @@ impl<'p> Planner<'p> {
             definitions: Vec::new(),
         };
         let definitions = self.definitions.clone();
-        let hooks = (!written.is_empty()).then(|| walk.routine.hooks(&definitions));
+        let hooks = (!steps.is_empty()).then(|| walk.routine.hooks(&definitions));
         let (before, after) = hooks.unwrap_or_default();
         self.hooks(&before, &mut walk);
-        for written in written {
-            match Step::parse(written, &self.definitions) {
-                Ok(step) => {
-                    walk.kind = step.kind();
-                    if walk.routine.part.suite().is_none() {
-                        passwords::written_in_step(&step)
-                            .iter()
-                            .for_each(|password| self.project.secrets.add(password));
-                    }
-                    self.step(&[&step], &mut walk);
-                    walk.routine.steps.push(step);
-                }
-                Err(error) => self.refuse(error),
+        let steps = steps.into_iter().filter_map(|step| {
+            let step = step.map_err(|error| self.refuse(error)).ok()?;
+            walk.kind = step.kind();
+            if walk.routine.part.suite().is_none() {
+                passwords::written_in_step(&step)
+                    .iter()
+                    .for_each(|password| self.project.secrets.add(password));
             }
-        }
+            self.step(&[&step], &mut walk);
+            walk.index += 1;
+            Some(step)
+        });
+        walk.routine.steps = steps.collect();
         self.hooks(&after, &mut walk);
         walk.is_in_browser = !walk.routine.browsers.is_empty();
         walk.routine.browsers.extend(walk.side_browsers.drain(..));

@@ -7,9 +7,9 @@ use indexmap::IndexSet;
 
 use super::needs::Needs;
 use super::planner::Planner;
+use super::routine::Matched;
 use super::{NamedSuite, Part, Pick, Routine};
 use crate::config::{Suite, Tag, named, names};
-use crate::steps::Written;
 
 pub(crate) struct Scenario<'p> {
     pub pick: Pick<'p>,
@@ -35,12 +35,11 @@ pub(crate) struct CommandSuite<'p> {
 }
 
 impl<'p> Planner<'p> {
-    pub(super) fn scenario(&mut self, pick: Pick<'p>) -> Scenario<'p> {
+    pub(super) fn scenario(&mut self, pick: Pick<'p>, steps: Matched) -> Scenario<'p> {
         let config = &self.project.config;
-        let skipped = pick.has_tag("@skip");
+        let skipped = pick.is_skipped();
         self.requires_variables = pick.wanted;
         let is_signed_out = pick.has_tag("@unauthenticated");
-        let steps = pick.pickle().steps.iter().filter(|_| !skipped);
         let cast = Routine {
             part: Part::Scenario(pick.suite_name, pick.suite),
             actor: names(&pick.suite.actor).next().filter(|_| !is_signed_out),
@@ -54,10 +53,7 @@ impl<'p> Planner<'p> {
             )),
             ..Routine::default()
         };
-        let written = steps
-            .map(|step| Written::in_feature(step, &pick.file.source))
-            .collect();
-        let mut routine = self.routine(cast, written, is_signed_out);
+        let mut routine = self.routine(cast, steps, is_signed_out);
         for (name, tag) in pick.configured_tags(config).filter(|_| !skipped) {
             routine.needs.add_tag(tag);
             self.tag(&pick, &name, tag);

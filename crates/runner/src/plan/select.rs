@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use greenroom_core::Diagnostic;
 use greenroom_gherkin::TagExpression;
@@ -18,7 +18,6 @@ use crate::{Selection, files};
 
 /// The suite of a project that names none.
 const ONLY_SUITE: &str = "default";
-static NO_SETTINGS: LazyLock<Suite> = LazyLock::new(Suite::default);
 
 pub(crate) type NamedSuite<'p> = (&'p str, &'p Suite);
 
@@ -248,7 +247,7 @@ fn suites<'p>(
 fn all_suites(project: &Project) -> Vec<NamedSuite<'_>> {
     let suites = &project.config.suites;
     if suites.is_empty() {
-        return vec![(ONLY_SUITE, &NO_SETTINGS)];
+        return vec![(ONLY_SUITE, Suite::plain())];
     }
     names(suites.keys()).zip(suites.values()).collect()
 }

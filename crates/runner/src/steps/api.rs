@@ -10,6 +10,8 @@ use serde_json::Value;
 use crate::request_pattern::RequestPattern;
 
 const JSON: &str = "application/json";
+/// Of brackets in a JSONPath. Its parser takes twice as long for each filter inside another.
+const DEEPEST: usize = 8;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Request {
@@ -95,6 +97,18 @@ pub(crate) struct JsonPath {
     query: serde_json_path::JsonPath,
 }
 
+impl Request {
+    pub(crate) fn get(url: String) -> Self {
+        Self {
+            target: Target::Url { method: "GET", url },
+            content: None,
+            fields: Vec::new(),
+            multipart: false,
+            expecting: None,
+        }
+    }
+}
+
 impl Content {
     pub(super) fn json(text: String) -> Self {
         Self {
@@ -142,6 +156,11 @@ impl JsonPath {
             ("", _) => "$".into(),
             _ => plain(value).chars().map(escaped).collect(),
         })?;
+        if depth(&syntax(&written)) > DEEPEST {
+            return Err(Diagnostic::new(format!(
+                "the brackets of a JSONPath may nest {DEEPEST} deep"
+            )));
+        }
         match serde_json_path::JsonPath::parse(&written) {
             Ok(query) => Ok(Self { written, query }),
             Err(error) => Err(
@@ -157,10 +176,36 @@ impl JsonPath {
 
     /// Whether it can find several values, as opposed to naming one.
     pub(crate) fn is_plural(&self) -> bool {
-        ["*", "[?", "..", ":"]
-            .iter()
-            .any(|sign| self.written.contains(sign))
+        let syntax = syntax(&self.written);
+        syntax.contains(['*', '?', ':', ',']) || syntax.contains("..")
     }
+}
+
+/// A JSONPath without what stands in quotes.
+fn syntax(path: &str) -> String {
+    let (mut outside, mut quote) = (String::new(), None);
+    let mut characters = path.chars();
+    while let Some(c) = characters.next() {
+        match (quote, c) {
+            (Some(_), '\\') => _ = characters.next(),
+            (Some(open), _) => quote = (c != open).then_some(open),
+            (None, '"' | '\'') => quote = Some(c),
+            (None, _) => outside.push(c),
+        }
+    }
+    outside
+}
+
+fn depth(syntax: &str) -> usize {
+    let depths = syntax.chars().scan(0_usize, |depth, c| {
+        match c {
+            '[' | '(' => *depth += 1,
+            ']' | ')' => *depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        Some(*depth)
+    });
+    depths.max().unwrap_or(0)
 }
 
 /// Right between either kind of quotes.

@@ -290,7 +290,7 @@ impl<'a> Arguments<'a> {
     }
 }
 
-/// The table's cells. The one cell `{{table}}` stands for the table of the calling step.
+/// The table's cells, in at least one row. The one cell `{{table}}` stands for the table of the calling step.
 pub(super) fn rows(attached: &Attached, values: &Values) -> Result<Option<Vec<Vec<String>>>> {
     let Some(rows) = &attached.table else {
         return Ok(None);
@@ -298,7 +298,8 @@ pub(super) fn rows(attached: &Attached, values: &Values) -> Result<Option<Vec<Ve
     if let [row] = rows.as_slice()
         && let [cell] = row.as_slice()
         && is_only(cell, TABLE)
-        && let Ok(handed_on) = serde_json::from_value(cell.value(values)?)
+        && let Ok(handed_on) = serde_json::from_value::<Vec<_>>(cell.value(values)?)
+        && !handed_on.is_empty()
     {
         return Ok(Some(handed_on));
     }

@@ -20,10 +20,11 @@ pub(crate) enum Callee {
     Code(usize),
 }
 
+#[derive(Clone)]
 pub(crate) struct Call {
     pub callee: Callee,
     pub(super) names: Arc<[String]>,
-    pub(super) arguments: Vec<Argument>,
+    pub(super) arguments: Arc<[Argument]>,
 }
 
 impl Call {
@@ -31,7 +32,7 @@ impl Call {
         Self {
             callee: Callee::Code(index),
             names: names.into(),
-            arguments,
+            arguments: arguments.into(),
         }
     }
 
@@ -41,12 +42,12 @@ impl Call {
         values: &Values,
     ) -> Result<Vec<(String, Value)>, Diagnostic> {
         let mut parameters = Vec::new();
-        for (name, argument) in self.names.iter().zip(&self.arguments) {
+        for (name, argument) in self.names.iter().zip(&*self.arguments) {
             let value = match argument {
                 Argument::Number(number) => number.text(values)?.parse().unwrap_or_default(),
+                Argument::Text(text) => text.value(values)?,
                 // An optional group that took no part.
-                Argument::Word(_) => continue,
-                other => other.templates()[0].value(values)?,
+                _ => continue,
             };
             parameters.push((name.clone(), value));
         }

@@ -115,7 +115,7 @@ impl Code {
             let kind = self.phrase(index).map_or("", |it| it.kind(at)).into();
             (template.text(values)).map(|text| Some(protocol::Argument { text, kind }))
         });
-        let attached = &step.written.attached;
+        let attached = step.written.attached();
         let doc_string = attached.doc_string.as_ref().map(|it| it.text(values));
         Ok(protocol::Input {
             arguments: arguments.collect::<Result<_, _>>()?,

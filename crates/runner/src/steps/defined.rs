@@ -6,13 +6,14 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
+use greenroom_core::suggest::by_edits;
 use greenroom_core::template::is_name;
 use greenroom_core::{Diagnostic, Place, Source, Template};
 use greenroom_gherkin::{self as gherkin, Pickle, PickleStep};
 use regex::{Captures, Regex, RegexSet};
 
 use super::grammar::{Argument, unquoted};
-use super::{Call, Callee, Code, Step, Written};
+use super::{Call, Callee, Code, Reader, Step, Written};
 use crate::files;
 use crate::project::Project;
 
@@ -88,10 +89,11 @@ impl Definitions {
         let code = Code::load(project)?;
         all.extend(code.iter().flat_map(Definition::in_code));
         let mut definitions = Self { all, any, code };
+        let mut reader = Reader::default();
         for (index, body) in bodies.into_iter().enumerate() {
             definitions.all[index].steps = body
                 .into_iter()
-                .map(|written| Step::parse(written, &definitions))
+                .map(|written| reader.step(written, &definitions))
                 .collect();
         }
         Ok(definitions)
@@ -136,6 +138,9 @@ impl Definitions {
     }
 
     pub(super) fn find(&self, text: &str) -> Result<Option<Call>, Diagnostic> {
+        if self.all.is_empty() {
+            return Ok(None);
+        }
         let from_steps = self.any.matches(sentence(text)).into_iter();
         let candidates = from_steps.chain(self.any.len()..self.all.len());
         let mut found: Vec<_> = candidates
@@ -174,7 +179,7 @@ impl Definitions {
         let said = QUOTED.replace_all(text, "<>");
         let likeness = |own: &Definition| {
             let shape = SLOT.replace_all(own.phrase.trim_matches(['/', '^', '$']), "<>");
-            strsim::normalized_damerau_levenshtein(&said, &shape)
+            by_edits(&said, &shape)
         };
         let best = self
             .all

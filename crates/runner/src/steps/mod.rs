@@ -10,34 +10,35 @@ mod code;
 mod defined;
 mod grammar;
 mod operation;
+mod reader;
 mod selector;
 mod vocabulary;
 mod written;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use greenroom_browser::Element;
-use greenroom_core::{Diagnostic, Place, Template, Values, duration};
+use greenroom_core::{Diagnostic, Place, Template, Values};
 use greenroom_gherkin::StepType;
 
 use arguments::Arguments;
 pub(crate) use call::{Call, Callee};
 pub(crate) use code::{Code, Hook};
 pub(crate) use defined::{Definitions, FOLDER};
-use grammar::{Argument, ElementPhrase, Token, tokenize};
+use grammar::{Argument, ElementPhrase};
 pub(crate) use operation::{FileCheck, InBrowser, ModelStep, Operation, Recall, Scan, Tolerated};
+pub(crate) use reader::Reader;
 pub(crate) use selector::class_name_in;
 pub(crate) use vocabulary::AREAS;
 use vocabulary::Phrase;
 pub(crate) use written::Written;
 
-/// A step with more words is no sentence, and its elements could nest without end.
-const MOST_TOKENS: usize = 200;
-
 /// For a value that is not known yet. It passes for a count, a status, and JSON inside a string or outside.
 const STAND_IN: u16 = 200;
 
 /// A step that has been matched.
+#[derive(Clone)]
 pub(crate) struct Step {
     written: Written,
     pub meaning: Meaning,
@@ -45,8 +46,9 @@ pub(crate) struct Step {
     pub within: Option<Duration>,
 }
 
+#[derive(Clone)]
 pub(crate) enum Meaning {
-    BuiltIn(&'static Phrase, Vec<Argument>),
+    BuiltIn(&'static Phrase, Arc<[Argument]>),
     /// One of the project's own.
     Defined(Call),
     /// It is performed when the scenario has ended.
@@ -54,57 +56,13 @@ pub(crate) enum Meaning {
 }
 
 impl Step {
+    /// For many steps, a [`Reader`] is quicker.
     pub(crate) fn parse(written: Written, definitions: &Definitions) -> Result<Self, Diagnostic> {
-        let (meaning, within) =
-            Self::understand(&written, definitions).map_err(|error| error.at(written.place()))?;
-        Ok(Self {
-            written,
-            meaning,
-            within,
-        })
-    }
-
-    fn understand(
-        written: &Written,
-        definitions: &Definitions,
-    ) -> Result<(Meaning, Option<Duration>), Diagnostic> {
-        let text = &*written.text;
-        let all = tokenize(text);
-        if all.len() > MOST_TOKENS {
-            return Err(Diagnostic::new(format!(
-                "this step has more than {MOST_TOKENS} words"
-            )));
-        }
-        if let Some(call) = definitions.find(text)? {
-            return Ok((Meaning::Defined(call), None));
-        }
-        if let Some(later) = after_afterwards(text, &all) {
-            let later = Self::parse(written.saying(later), definitions)?;
-            return Ok((Meaning::Afterwards(Box::new(later)), None));
-        }
-        let (tokens, within) = split_within(&all).map_err(Diagnostic::new)?;
-        if within.is_some()
-            && let Some(call) = definitions.find(&text[..all[tokens.len()].span.start])?
-        {
-            return Ok((Meaning::Defined(call), within));
-        }
-        match vocabulary::find(tokens) {
-            Some((phrase, arguments)) => Ok((Meaning::BuiltIn(phrase, arguments), within)),
-            None => Err(Diagnostic::new(format!("undefined step: {text}")).notes(
-                definitions.nearest(text).map_or_else(
-                    || grammar::advice(text, tokens, vocabulary::forms()),
-                    |own| vec![own],
-                ),
-            )),
-        }
+        Reader::default().step(written, definitions)
     }
 
     pub(crate) fn is_defined(text: &str, definitions: &Definitions) -> bool {
-        let tokens = tokenize(text);
-        let is_built_in =
-            || split_within(&tokens).is_ok_and(|(tokens, _)| vocabulary::find(tokens).is_some());
-        tokens.len() <= MOST_TOKENS
-            && (is_built_in() || matches!(definitions.find(text), Ok(Some(_))))
+        reader::is_defined(text, definitions)
     }
 
     fn called(&self) -> Option<usize> {
@@ -149,7 +107,7 @@ impl Step {
         let Meaning::BuiltIn(phrase, arguments) = &self.meaning else {
             return Err(Diagnostic::new("this is not a built-in step"));
         };
-        let mut arguments = Arguments::new(arguments, &self.written.attached, values);
+        let mut arguments = Arguments::new(arguments, self.written.attached(), values);
         let operation = (phrase.build)(&mut arguments)?;
         arguments.finish().map(|()| operation)
     }
@@ -160,22 +118,26 @@ impl Step {
         call: &Call,
         values: &Values,
     ) -> Result<Vec<(String, serde_json::Value)>, Diagnostic> {
-        call.parameters(&self.written.attached, values)
+        call.parameters(self.written.attached(), values)
     }
 
     /// What is `known` of its placeholders, and a stand-in for each of the rest: all that there is before the run.
     pub(crate) fn stand_ins(&self, known: &Values) -> Values {
         let unknown = self.placeholders().filter(|name| known.get(name).is_none());
-        known
-            .clone()
-            .into_iter()
-            .chain(unknown.map(|name| (name.to_owned(), STAND_IN.into())))
-            .collect()
+        let mut values = known.clone();
+        values.extend(unknown.map(|name| (name, STAND_IN)));
+        values
     }
 
     pub(crate) fn elements(&self, values: &Values) -> impl Iterator<Item = Element> {
         self.element_phrases()
             .filter_map(|element| element.resolve(values).ok())
+    }
+
+    /// The CSS of each `the "CSS" selector`.
+    pub(crate) fn selectors(&self, values: &Values) -> impl Iterator<Item = String> {
+        let selectors = self.element_phrases().flat_map(ElementPhrase::selectors);
+        selectors.filter_map(|css| css.text(values).ok())
     }
 
     fn arguments(&self) -> &[Argument] {
@@ -198,7 +160,7 @@ impl Step {
     pub(crate) fn placeholders(&self) -> impl Iterator<Item = &str> {
         let in_line = self.arguments().iter().flat_map(Argument::templates);
         in_line
-            .chain(self.written.attached.templates())
+            .chain(self.written.attached().templates())
             .flat_map(Template::names)
     }
 
@@ -233,43 +195,6 @@ pub(crate) fn blame(mut error: Diagnostic, chain: &[&Step]) -> Diagnostic {
         error.notes.push(lines.collect::<Vec<_>>().join("\n"));
     }
     error
-}
-
-fn after_afterwards<'a>(text: &'a str, tokens: &[Token]) -> Option<&'a str> {
-    let [first, second, ..] = tokens else {
-        return None;
-    };
-    first
-        .word()?
-        .trim_end_matches(',')
-        .eq_ignore_ascii_case("afterwards")
-        .then(|| &text[second.span.start..])
-}
-
-/// Takes `within 90 seconds` or `within 500ms` off the end.
-fn split_within<'t, 'a>(
-    tokens: &'t [Token<'a>],
-) -> Result<(&'t [Token<'a>], Option<Duration>), String> {
-    let Some(at) = tokens
-        .iter()
-        .rposition(|token| token.word() == Some("within"))
-    else {
-        return Ok((tokens, None));
-    };
-    match tokens[at + 1..]
-        .iter()
-        .map(Token::word)
-        .collect::<Option<Vec<_>>>()
-    {
-        Some(words)
-            if words
-                .first()
-                .is_some_and(|word| word.starts_with(|c: char| c.is_ascii_digit())) =>
-        {
-            Ok((&tokens[..at], Some(duration::parse(&words.join(" "))?)))
-        }
-        _ => Ok((tokens, None)),
-    }
 }
 
 #[cfg(test)]

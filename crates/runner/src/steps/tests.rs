@@ -5,6 +5,7 @@ use std::sync::Arc;
 use greenroom_core::Source;
 use toml::Spanned;
 
+use super::grammar::{Tree, tokenize};
 use super::*;
 use crate::garbled::{assert_mixed, garbled};
 
@@ -26,12 +27,19 @@ fn advice(text: &str) -> Vec<String> {
 
 #[test]
 fn every_form_of_every_phrase_is_matched_by_it_alone_and_builds() {
+    let alone = vocabulary::forms().map(|form| {
+        let mut tree = Tree::new();
+        tree.add(form, ());
+        tree
+    });
+    let alone: Vec<_> = alone.collect();
     for form in vocabulary::forms() {
         let text = form.example();
         let tokens = tokenize(&text);
         assert_eq!(
-            vocabulary::forms()
-                .filter(|form| form.matches(&tokens).is_some())
+            alone
+                .iter()
+                .filter_map(|tree| tree.find(&tokens, &mut Vec::new()))
                 .count(),
             1,
             "{text}"
@@ -64,6 +72,67 @@ fn no_text_causes_a_panic() {
         let built = parse(&text).and_then(|step| step.preview());
         built.map_err(|error| error.to_string()).is_ok()
     }));
+}
+
+#[test]
+fn a_huge_or_deeply_nested_step_is_refused_at_once() {
+    let (open, close) = ("(".repeat(5000), ")".repeat(5000));
+    let filters = format!("{}.a{}", "[?@".repeat(30), "]".repeat(30));
+    for (step, message) in [
+        (format!("the URL should match /{open}{close}/"), "groups"),
+        (format!("I open /{}", "a/".repeat(50_000)), "undefined"),
+        (format!("I clik {}", "a".repeat(100_000)), "undefined"),
+        ("'a ".repeat(10_000), "more than 200 words"),
+        (
+            format!("\"${filters}\" in the response should exist"),
+            "deep",
+        ),
+        (
+            format!("\"$[?{open}@{close}]\" in the response should exist"),
+            "deep",
+        ),
+    ] {
+        let error = parse(&step).and_then(|step| step.preview()).unwrap_err();
+        assert!(error.message.contains(message), "{}", error.headline());
+    }
+}
+
+#[test]
+fn steps_of_one_text_keep_their_own_places_and_tables() {
+    let source = Arc::new(Source::new("greenroom.toml", "one\ntwo"));
+    let (mut reader, none) = (Reader::default(), Definitions::default());
+    for (line, span) in [(1, 0..3), (2, 4..7)] {
+        let text = format!("afterwards I send POST \"/\"\n| a | {{{{v{line}}}}} |");
+        let written = Written::in_config(&Spanned::new(span, text), &source).unwrap();
+        let Meaning::Afterwards(later) = reader.step(written, &none).unwrap().meaning else {
+            panic!("it is not put off");
+        };
+        assert_eq!(later.place().line, line);
+        assert_eq!(String::from_iter(later.placeholders()), format!("v{line}"));
+    }
+}
+
+#[test]
+fn a_json_path_is_plural_by_its_syntax_and_not_by_its_keys() {
+    for (path, is_plural) in [
+        ("$['dc:items']", false),
+        (r"$['it\'s, *..']", false),
+        ("$.a[0].b", false),
+        ("$.a[0,1]", true),
+        ("$.a[ ?@.b == 'c']", true),
+        ("$.a[1:]", true),
+        ("$..a", true),
+    ] {
+        let parsed = api::JsonPath::new(&Template::parse(path), &Values::default()).unwrap();
+        assert_eq!(parsed.is_plural(), is_plural, "{path}");
+    }
+}
+
+#[test]
+fn an_empty_list_is_not_taken_for_a_table() {
+    let step = parse("the table should have these rows:\n| {{table}} |").unwrap();
+    let values = Values::from_iter([("table", serde_json::json!([]))]);
+    assert!(step.operation(&values).is_ok());
 }
 
 #[test]

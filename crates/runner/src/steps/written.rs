@@ -12,17 +12,23 @@ pub(crate) struct Written {
     at: At,
     pub kind: StepType,
     pub text: Arc<str>,
-    pub attached: Attached,
+    /// Most steps have nothing under them, and a plan holds every step.
+    attached: Option<Arc<Attached>>,
 }
 
 /// What stands under a step.
-#[derive(Clone, Default)]
 pub(crate) struct Attached {
     pub doc_string: Option<Template>,
     /// What follows the doc string's opening quotes.
     pub media_type: Option<Arc<str>>,
     pub table: Option<Vec<Vec<Template>>>,
 }
+
+static NOTHING: Attached = Attached {
+    doc_string: None,
+    media_type: None,
+    table: None,
+};
 
 #[derive(Clone)]
 enum At {
@@ -37,7 +43,8 @@ impl Written {
             at: At::Line(source.clone(), step.line),
             kind: step.kind,
             text: step.text.clone(),
-            attached: Attached::of(step),
+            attached: (step.doc_string.is_some() || step.table.is_some())
+                .then(|| Attached::of(step).into()),
         }
     }
 
@@ -52,12 +59,17 @@ impl Written {
             at: At::Span(source.clone(), step.span()),
             kind: StepType::Unknown,
             text: text.trim().into(),
-            attached: Attached::default(),
+            attached: None,
         };
         if rest.trim_start().starts_with(['|', '`']) || rest.trim_start().starts_with("\"\"\"") {
-            written.attached = Attached::parse(rest).map_err(|error| error.at(written.place()))?;
+            let attached = Attached::parse(rest).map_err(|error| error.at(written.place()))?;
+            written.attached = Some(attached.into());
         } else if !rest.is_empty() {
-            written.attached.doc_string = Some(Template::parse(rest));
+            written.attached = Some(Arc::new(Attached {
+                doc_string: Some(Template::parse(rest)),
+                media_type: None,
+                table: None,
+            }));
         }
         Ok(written)
     }
@@ -67,8 +79,12 @@ impl Written {
             text: place.text.trim().into(),
             at: At::Code(place.into()),
             kind: StepType::Unknown,
-            attached: Attached::default(),
+            attached: None,
         }
+    }
+
+    pub(super) fn attached(&self) -> &Attached {
+        self.attached.as_deref().unwrap_or(&NOTHING)
     }
 
     /// The same line, read as this part of it.

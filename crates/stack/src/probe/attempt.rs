@@ -195,15 +195,9 @@ impl Probe {
 }
 
 /// `None` if it is past the limit.
-async fn body(mut response: Response) -> reqwest::Result<Option<String>> {
-    let mut body = Vec::new();
-    while let Some(chunk) = response.chunk().await? {
-        body.extend_from_slice(&chunk);
-        if body.len() > BODY_LIMIT {
-            return Ok(None);
-        }
-    }
-    Ok(Some(String::from_utf8_lossy(&body).into_owned()))
+async fn body(response: Response) -> reqwest::Result<Option<String>> {
+    let body = http::body_within(BODY_LIMIT, response).await?;
+    Ok(body.map(|body| String::from_utf8_lossy(&body).into_owned()))
 }
 
 pub(super) fn http_url(target: &str, base: Option<&str>) -> Result<Url, Diagnostic> {

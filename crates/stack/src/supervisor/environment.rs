@@ -1,5 +1,6 @@
 //! The variables that a command gets on top of the shell's.
 
+use std::collections::HashSet;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
@@ -53,11 +54,15 @@ impl Supervisor {
             (Some(job), Some(at)) => self.graph.rests_on(at, job),
             (Some(_), None) => values.get(name).is_some(),
         };
-        let shared = self
-            .settings
-            .env
-            .iter()
-            .filter(|(_, value)| value.names().all(is_there));
+        // So is one that is made of such a variable.
+        let mut withheld = HashSet::new();
+        let shared = self.settings.env.iter().filter(|(name, value)| {
+            let is_given = value
+                .names()
+                .all(|used| is_there(used) && !withheld.contains(used));
+            withheld.extend((!is_given).then(|| format!("env.{name}")));
+            is_given
+        });
         let own = at.into_iter().flat_map(|at| &self.graph.unit(at).keys.env);
         let winners: IndexMap<_, _> = shared.chain(own).collect();
         let render =

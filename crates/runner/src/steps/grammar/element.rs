@@ -23,7 +23,7 @@ pub(crate) struct ElementPhrase {
 #[derive(Debug, Clone)]
 enum NamePhrase {
     Exact(Template),
-    Regex(Pattern),
+    Regex(Box<Pattern>),
 }
 
 type Parsed<'t, 'a, T> = Option<(T, &'t [Token<'a>])>;
@@ -82,14 +82,26 @@ impl ElementPhrase {
         ))
     }
 
-    pub(crate) fn templates(&self) -> Vec<&Template> {
+    pub(super) fn within(&self) -> Option<&Self> {
+        self.within.as_deref()
+    }
+
+    /// Not those of the element that it is in.
+    pub(super) fn own_templates(&self) -> impl Iterator<Item = &Template> {
         let name = self.name.iter().map(|name| match name {
             NamePhrase::Exact(name) => name,
             NamePhrase::Regex(pattern) => &pattern.source,
         });
         name.chain(&self.containing)
-            .chain(self.within.iter().flat_map(|within| within.templates()))
-            .collect()
+    }
+
+    /// Its own CSS, and that of the elements that it is in.
+    pub(crate) fn selectors(&self) -> impl Iterator<Item = &Template> {
+        let elements = std::iter::successors(Some(self), |element| element.within());
+        elements.filter_map(|element| match &element.name {
+            Some(NamePhrase::Exact(css)) if element.kind == ElementKind::SELECTOR => Some(css),
+            _ => None,
+        })
     }
 
     pub(crate) fn resolve(&self, values: &Values) -> Result<Element, Diagnostic> {
@@ -118,7 +130,9 @@ impl ElementPhrase {
 
 fn name(token: &Token) -> Option<NamePhrase> {
     match &token.kind {
-        Kind::Regex { source, flags } => Some(NamePhrase::Regex(Pattern::new(source, flags))),
+        Kind::Regex { source, flags } => {
+            Some(NamePhrase::Regex(Pattern::new(source, flags).into()))
+        }
         _ => token.text().map(NamePhrase::Exact),
     }
 }

@@ -1,13 +1,19 @@
-//! The forms of a phrase, and matching a step against one.
+//! The forms of a phrase, and reading a step at each of their pieces.
 //!
 //! A phrase is declared as the manual shows it: `E should [not] be enabled|disabled`. `E` is an element, `"name"` a
 //! string, `/regex/` a regular expression, `N` a number, `METHOD` an HTTP method and `KINDS` elements to count. `a|b` is either word, and
 //! `[…]` may be left out.
 
+use std::mem::discriminant;
+
 use greenroom_core::{Diagnostic, Template, Values};
 
 use super::element::ElementPhrase;
 use super::tokens::{Kind, Token, tokenize};
+
+/// Of a regular expression as it is written. Its parser recurses into groups, and is slow on many alternatives.
+const LONGEST_PATTERN: usize = 4000;
+const MOST_GROUPS: usize = 100;
 
 /// A phrase with each of its optional parts either taken or left out.
 pub(crate) struct Form(pub(super) Vec<Piece>);
@@ -29,7 +35,7 @@ pub(super) enum Piece {
 pub(crate) enum Argument {
     Word(&'static str),
     Text(Template),
-    Regex(Pattern),
+    Regex(Box<Pattern>),
     Number(Template),
     Element(Box<ElementPhrase>),
 }
@@ -58,16 +64,6 @@ impl Form {
         }
         forms.into_iter().map(Self).collect()
     }
-
-    pub(crate) fn matches(&self, mut tokens: &[Token]) -> Option<Vec<Argument>> {
-        let mut arguments = Vec::new();
-        for piece in &self.0 {
-            let (argument, rest) = piece.read(tokens)?;
-            arguments.push(argument);
-            tokens = rest;
-        }
-        tokens.is_empty().then_some(arguments)
-    }
 }
 
 impl Piece {
@@ -80,6 +76,14 @@ impl Piece {
             Kind::Word(words) => Self::Words(words.split('|').collect()),
             Kind::Quoted(name) => Self::Text(name.into_owned()),
             Kind::Regex { .. } => Self::Regex,
+        }
+    }
+
+    /// Whether the two differ at most in their names.
+    pub(super) fn reads_as(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Words(ours), Self::Words(theirs)) => ours == theirs,
+            _ => discriminant(self) == discriminant(other),
         }
     }
 
@@ -99,7 +103,7 @@ impl Piece {
             ),
             (Self::Text(_), _) => Argument::Text(first.text()?),
             (Self::Regex, Kind::Regex { source, flags }) => {
-                Argument::Regex(Pattern::new(source, flags))
+                Argument::Regex(Pattern::new(source, flags).into())
             }
             (Self::Number, Kind::Word(word)) if word.parse::<usize>().is_ok() => {
                 Argument::Number(Template::verbatim(word))
@@ -112,13 +116,16 @@ impl Piece {
 }
 
 impl Argument {
-    pub(crate) fn templates(&self) -> Vec<&Template> {
-        match self {
-            Self::Word(_) => Vec::new(),
-            Self::Text(text) | Self::Number(text) => vec![text],
-            Self::Regex(pattern) => vec![&pattern.source],
-            Self::Element(element) => element.templates(),
-        }
+    pub(crate) fn templates(&self) -> impl Iterator<Item = &Template> {
+        let (own, element) = match self {
+            Self::Word(_) => (None, None),
+            Self::Text(text) | Self::Number(text) => (Some(text), None),
+            Self::Regex(pattern) => (Some(&pattern.source), None),
+            Self::Element(element) => (None, Some(&**element)),
+        };
+        let elements = std::iter::successors(element, |element| element.within());
+        own.into_iter()
+            .chain(elements.flat_map(ElementPhrase::own_templates))
     }
 }
 
@@ -135,6 +142,12 @@ impl Pattern {
         &self,
         values: &Values,
     ) -> Result<greenroom_browser::Pattern, Diagnostic> {
+        let written = self.source.to_string();
+        if written.len() > LONGEST_PATTERN || written.matches('(').count() > MOST_GROUPS {
+            return Err(Diagnostic::new(format!(
+                "a regular expression may have {LONGEST_PATTERN} bytes and {MOST_GROUPS} groups"
+            )));
+        }
         let source = self.source.render(values, |_, value| {
             regress::escape(&greenroom_core::template::plain(value))
         })?;
@@ -144,8 +157,7 @@ impl Pattern {
                 flags: self.flags.clone(),
             }),
             Err(error) => Err(Diagnostic::new(format!(
-                "/{}/ is not a regular expression: {}",
-                self.source,
+                "/{written}/ is not a regular expression: {}",
                 error.text.to_lowercase()
             ))),
         }

@@ -4,8 +4,10 @@ mod element;
 mod form;
 mod nearest;
 mod tokens;
+mod tree;
 
 pub(crate) use element::ElementPhrase;
 pub(crate) use form::{Argument, Form};
 pub(crate) use nearest::advice;
-pub(crate) use tokens::{Token, tokenize, unquoted};
+pub(crate) use tokens::{MOST_TOKENS, Token, tokenize, unquoted};
+pub(crate) use tree::Tree;

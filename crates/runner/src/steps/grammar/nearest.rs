@@ -1,7 +1,7 @@
 //! What to say about a step that matches no phrase.
 
 use greenroom_browser::{Kind as ElementKind, Ordinal};
-use greenroom_core::suggest::nearest;
+use greenroom_core::suggest::{LONGEST_COMPARED, by_edits, nearest};
 
 use super::form::{Form, Piece};
 use super::tokens::{Kind, Token};
@@ -45,10 +45,9 @@ pub(crate) fn advice<'f>(
         .collect::<Vec<_>>()
         .join(" ")
         .to_lowercase();
-    let likeness = |form: &&Form| {
-        strsim::normalized_damerau_levenshtein(&said, &shape(form, &said).to_lowercase())
-    };
+    let likeness = |form: &&Form| by_edits(&said, &shape(form, &said).to_lowercase());
     let best = forms
+        .filter(|_| said.len() <= LONGEST_COMPARED)
         .map(|form| (likeness(&form), form))
         .reduce(|best, next| if next.0 > best.0 { next } else { best });
     let phrase = best

@@ -6,6 +6,9 @@ use std::ops::Range;
 use greenroom_core::Template;
 use greenroom_core::template::is_name;
 
+/// A step with more words is no sentence, and its elements could nest without end.
+pub(crate) const MOST_TOKENS: usize = 200;
+
 #[derive(Debug, PartialEq)]
 pub(crate) struct Token<'a> {
     pub kind: Kind<'a>,
@@ -54,11 +57,13 @@ pub(crate) fn unquoted(text: &str) -> Option<Cow<'_, str>> {
 }
 
 /// The colon that leads to a table or a doc string is no token, so it may be left out.
+///
+/// It stops at the first token past [`MOST_TOKENS`].
 pub(crate) fn tokenize(text: &str) -> Vec<Token<'_>> {
     let text = text.trim_end().trim_end_matches([':', '：']);
-    let mut tokens = Vec::new();
+    let mut tokens = Vec::with_capacity(16);
     let mut rest = text.trim_start();
-    while !rest.is_empty() {
+    while !rest.is_empty() && tokens.len() <= MOST_TOKENS {
         let (kind, length) = quoted(rest)
             .or_else(|| regex(rest))
             .unwrap_or_else(|| word(rest));
@@ -103,11 +108,9 @@ fn regex(text: &str) -> Option<(Kind<'_>, usize)> {
     unescaped(inside)
         .filter(|&(at, c)| c == '/' && at > 0)
         .find_map(|(at, _)| {
-            let flags = inside[at + 1..]
-                .split(char::is_whitespace)
-                .next()
-                .unwrap_or_default();
-            let are_flags = flags.chars().all(|flag| "imsu".contains(flag));
+            let after = inside[at + 1..].trim_start_matches(['i', 'm', 's', 'u']);
+            let flags = &inside[at + 1..inside.len() - after.len()];
+            let are_flags = after.chars().next().is_none_or(char::is_whitespace);
             are_flags.then(|| {
                 (
                     Kind::Regex {

@@ -45,17 +45,7 @@ pub(super) const CALLS: &[Phrase] = &[
         "GET \"/path\" should eventually match:",
         "Asks again until the reply holds the doc string's JSON.",
         |step| {
-            let target = Target::Url {
-                method: "GET",
-                url: step.url()?,
-            };
-            let request = Request {
-                target,
-                content: None,
-                fields: Vec::new(),
-                multipart: false,
-                expecting: None,
-            };
+            let request = Request::get(step.url()?);
             Ok(Operation::Poll(request, step.required_json()?))
         },
     ),

@@ -13,13 +13,13 @@ mod traffic;
 mod typing;
 mod values;
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use greenroom_core::Diagnostic;
 
 use super::Operation;
 use super::arguments::Arguments;
-use super::grammar::{Argument, Form, Token};
+use super::grammar::{Argument, Form, Token, Tree};
 
 type Build = fn(&mut Arguments) -> Result<Operation, Diagnostic>;
 
@@ -66,13 +66,21 @@ static FORMS: LazyLock<Vec<(Form, &'static Phrase)>> = LazyLock::new(|| {
         .collect()
 });
 
+static TREE: LazyLock<Tree<&'static Phrase>> = LazyLock::new(|| {
+    let mut tree = Tree::new();
+    FORMS
+        .iter()
+        .for_each(|(form, phrase)| tree.add(form, *phrase));
+    tree
+});
+
 pub(super) fn forms() -> impl Iterator<Item = &'static Form> {
     FORMS.iter().map(|(form, _)| form)
 }
 
 /// A test shows that no step matches two built-in phrases.
-pub(super) fn find(tokens: &[Token]) -> Option<(&'static Phrase, Vec<Argument>)> {
-    FORMS
-        .iter()
-        .find_map(|(form, phrase)| Some((*phrase, form.matches(tokens)?)))
+pub(super) fn find(tokens: &[Token]) -> Option<(&'static Phrase, Arc<[Argument]>)> {
+    let mut arguments = Vec::with_capacity(tokens.len());
+    let phrase = TREE.find(tokens, &mut arguments)?;
+    Some((phrase, arguments.into()))
 }
