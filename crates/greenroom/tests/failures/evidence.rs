@@ -66,6 +66,33 @@ fn trouble_with_a_diagnosis_is_noted_and_the_failure_stays() {
 }
 
 #[test]
+fn an_id_is_found_in_a_reply_and_a_capture_that_finds_none_is_noted() {
+    let config = r#"
+        diagnose.run = { capture = '<pre>run:(?<id>[^<]+)', command = "echo state of {{id}}" }
+        diagnose.job = { capture = '/jobs/(?<id>[^/?]+)', command = "echo state of {{id}}" }
+    "#;
+    // The second reply holds `/jobs/7` in the clear, with the rest of the page behind it.
+    let project = echo(config).feature(
+        r#"
+  Scenario: Failing
+    Given I send GET "/?say=run:r42"
+    And I send GET "/?say=%2Fjobs%2F7"
+    When I send GET "/api/fail"
+"#,
+    );
+    project.run(["test"]).exits(1);
+    let summary = project.read(&left_by(&project, "failing", "failure.md"));
+    let (gathered, trouble) = summary.split_once("## Not collected").expect(&summary);
+    assert!(
+        gathered.contains("state of r42")
+            && trouble.contains("diagnose job was not run: its `capture` matched nothing"),
+        "{summary}"
+    );
+    let evidence = project.read(&left_by(&project, "failing", "evidence.md"));
+    assert!(!evidence.contains("<pre>"), "{evidence}");
+}
+
+#[test]
 fn a_placeholder_that_the_capture_does_not_give_is_refused() {
     let project = echo("[diagnose.run]\ncapture = '/runs/(?<id>.+)'\ncommand = 'show {{idd}}'");
     project

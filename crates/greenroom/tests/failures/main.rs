@@ -4,6 +4,7 @@ mod causes;
 mod evidence;
 mod recordings;
 mod secrets;
+mod wrapped;
 
 use greenroom_testkit::Project;
 

@@ -1,9 +1,10 @@
-//! Resets, seeds, a held stack, tags and scheduling, on the real binary.
+//! Resets, seeds, the warm-up, a held stack, tags and scheduling, on the real binary.
 
 mod held;
 mod scheduling;
 mod seeds;
 mod tags;
+mod warm_up;
 
 use greenroom_testkit::Project;
 

@@ -33,6 +33,14 @@ fn preparing_has_one_order() {
     );
 }
 
+#[test]
+fn a_reset_command_does_not_run_if_what_it_needs_has_the_wrong_fingerprint() {
+    let config = "reset = { command = 'echo reset >> trail', needs = ['app'] }";
+    let project = with_app(config, &leaves("", "a")).file("mode", r#"{"mode": "live"}"#);
+    project.run(["test"]).exits(3).says("live");
+    assert_eq!(trail(&project), "");
+}
+
 const SMOKE: &str = r#"
     reset.paths = ["data"]
     [seeds.smoke]
@@ -60,11 +68,13 @@ fn a_seed_that_is_there_is_verified_and_keeps_its_values() {
 fn a_seed_that_fails_or_does_not_verify_runs_no_scenario() {
     let project = with_app(SMOKE, &leaves("", "a"));
     project.edit("greenroom.toml", "id = 5", "id = 6");
-    project
+    let output = project
         .run(["test"])
         .exits(3)
         .says("ran, but its `verify` does not hold")
-        .says("id: expected 6, found 5");
+        .says("id: expected 6, found 5")
+        .output();
+    assert_eq!(output.matches("GET http").count(), 1, "{output}");
     project.edit(
         "greenroom.toml",
         "mkdir -p data",

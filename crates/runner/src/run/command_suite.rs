@@ -15,6 +15,7 @@ use super::folders::cannot_write;
 use super::schedule::Ending;
 use super::sessions::Session;
 use super::stage::command;
+use super::world::World;
 use crate::config::Lane;
 use crate::files;
 use crate::plan::{CommandSuite, miscount};
@@ -69,7 +70,8 @@ pub(super) async fn run(
         Instant::now(),
     );
     stage.events.emit(Kind::TaskStarted(task.clone()));
-    let output = stage.supervisor.run(command).await?;
+    let mut witness = World::witness(stage);
+    let output = witness.watch(stage.supervisor.run(command)).await?;
     stage.events.emit(Kind::TaskFinished {
         task,
         elapsed: clock.elapsed(),
@@ -92,8 +94,12 @@ pub(super) async fn run(
     }
     let mut events = Vec::new();
     for (path, _) in fresh {
+        let first = *next;
         match import(stage, name, &path, next, started) {
-            Ok(imported) => events.extend(imported),
+            Ok((report, mut imported)) => {
+                witness.testify(&report, first, &mut imported).await;
+                events.extend(imported);
+            }
             Err(problem) => events.push(Event {
                 at: SystemTime::now(),
                 kind: Kind::Problem(problem),
@@ -165,19 +171,15 @@ fn import(
     path: &Path,
     next: &mut CaseId,
     started: SystemTime,
-) -> Result<Vec<Event>, Diagnostic> {
-    let events = greenroom_report::import(
-        &Source::read(path, stage.project.shown(path))?,
-        suite,
-        *next,
-        started,
-    )?;
+) -> Result<(Source, Vec<Event>), Diagnostic> {
+    let report = Source::read(path, stage.project.shown(path))?;
+    let events = greenroom_report::import(&report, suite, *next, started)?;
     for event in &events {
         if let Kind::Planned { cases, .. } = &event.kind {
             next.0 += cases.len();
         }
     }
-    Ok(events)
+    Ok((report, events))
 }
 
 fn reports(folder: &Path, written: &str) -> Reports {

@@ -137,13 +137,15 @@ pub(super) async fn prepare(stage: &Stage<'_>) -> Result<(), Diagnostic> {
     if stage.project.options.allow_blocked {
         return Ok(());
     }
-    let planned = stage.plan.seeds.iter().map(|seed| seed.name).collect();
     let advice =
         "with --allow-blocked the run goes on, and only the scenarios that need this seed fail";
-    stage
-        .seeds
-        .require(&planned)
-        .map_err(|problem| problem.note(advice))
+    require_all(stage).map_err(|problem| problem.note(advice))
+}
+
+/// The error for a planned seed that is blocked, if one is.
+pub(super) fn require_all(stage: &Stage) -> Result<(), Diagnostic> {
+    let planned = stage.plan.seeds.iter().map(|seed| seed.name).collect();
+    stage.seeds.require(&planned)
 }
 
 /// A scenario that damaged shared data is not green.
@@ -310,8 +312,5 @@ fn unverified(stage: &Stage, seed: &Seed, how: &str, mismatch: &Mismatch) -> Dia
         .iter()
         .map(|probe| stage.project.source.place(probe.span()));
     let problem = Diagnostic::new(format!("the seed `{}` {how}", seed.name));
-    place
-        .fold(problem, Diagnostic::at)
-        .note(&mismatch.summary)
-        .notes(mismatch.notes())
+    place.fold(problem, Diagnostic::at).notes(mismatch.notes())
 }

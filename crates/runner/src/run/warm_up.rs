@@ -1,34 +1,25 @@
-//! Opens the `warm_up` pages once, so that no scenario pays for a cold server.
+//! Opens the `warm_up` pages once, so that no test pays for a cold server.
 
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
-use greenroom_core::Diagnostic;
+use greenroom_browser::RequestKind;
 use greenroom_core::event::{Kind, Task};
+use greenroom_core::{Diagnostic, Template};
 
-use super::Stage;
-use super::world::World;
+use super::world::{Fault, World};
+use super::{Stage, seeds};
+use crate::config::Lane;
 use crate::plan::Routine;
 
 /// A development server may compile the whole app at the first request.
 pub(super) const PATIENCE: Duration = Duration::from_secs(120);
 
 pub(super) async fn open_pages(stage: &Stage<'_>) -> Result<(), Diagnostic> {
-    let pages = &stage.project.config.warm_up;
-    let scenarios = || {
-        stage
-            .plan
-            .to_run()
-            .map(|(_, scenario)| scenario)
-            .filter(|scenario| scenario.opens_the_app())
-    };
-    if pages.is_empty() || scenarios().next().is_none() {
+    let (pages, visitors) = (&stage.project.config.warm_up, visitors(stage));
+    if pages.is_empty() || visitors.is_empty() {
         return Ok(());
     }
-    let seeded =
-        scenarios().filter(|scenario| stage.seeds.require(&scenario.routine.needs.seeds).is_ok());
-    let actor = seeded
-        .flat_map(|scenario| &scenario.routine.browsers)
-        .find_map(|actor| *actor);
+    let actor = visitors.into_iter().flatten().next();
     let routine = Routine {
         actor,
         browsers: [actor].into(),
@@ -38,22 +29,61 @@ pub(super) async fn open_pages(stage: &Stage<'_>) -> Result<(), Diagnostic> {
     world.sign_in().await?;
     let started = Instant::now();
     stage.events.emit(Kind::TaskStarted(Task::WarmUp));
-    for page in pages {
-        let opened = world.open(&page.url(&world.values)?, PATIENCE).await;
-        let place = stage.project.source.place(page.span.clone());
-        opened.map_err(|fault| {
-            fault
-                .map(|error| error.at(place))
-                .of_preparation("warm-up failed")
-        })?;
-        // The page's own requests warm the server too. One that never ends is for a scenario to report.
-        _ = world.settle().await;
-    }
+    let opened = async {
+        for page in pages {
+            open(stage, &mut world, page).await.map_err(|fault| {
+                let place = stage.project.source.place(page.span.clone());
+                fault
+                    .map(|error| error.at(place))
+                    .of_preparation("warm-up failed")
+            })?;
+        }
+        Ok(())
+    };
+    let opened: Result<(), Diagnostic> = opened.await;
     world.close().await;
+    opened?;
     stage.events.emit(Kind::TaskFinished {
         task: Task::WarmUp,
         elapsed: started.elapsed(),
         note: None,
     });
+    Ok(())
+}
+
+/// For each scenario and command suite that opens the app, its first actor, unless a blocked seed may keep that one out.
+fn visitors<'a>(stage: &Stage<'a>) -> Vec<Option<&'a str>> {
+    let scenarios = (stage.plan.to_run())
+        .filter(|(_, scenario)| scenario.opens_the_app())
+        .map(|(_, scenario)| &scenario.routine)
+        .map(|routine| (routine.browsers.iter().flatten().next(), &routine.needs));
+    let suites = (stage.plan.command_suites.iter())
+        .filter(|planned| planned.suite.lane == Lane::Service && planned.suite.serve.is_none())
+        .map(|planned| (planned.actors.first(), &planned.needs));
+    scenarios
+        .chain(suites)
+        .map(|(actor, needs)| {
+            (actor.copied()).filter(|_| stage.seeds.require(&needs.seeds).is_ok())
+        })
+        .collect()
+}
+
+async fn open(stage: &Stage<'_>, world: &mut World<'_>, page: &Template) -> Result<(), Fault> {
+    let (url, began) = (page.url(&world.values)?, SystemTime::now());
+    world.open(&url, PATIENCE).await?;
+    // The documents of its frames come later.
+    let exchanges = world.context().exchanges().await.into_iter();
+    let status = exchanges
+        .filter(|it| it.started >= began && it.request.kind == RequestKind::Document)
+        .filter_map(|it| Some(it.response?.status))
+        .find(|status| !(300..400).contains(status) || *status == 304);
+    // Under --allow-blocked, the page may be one that a blocked seed would have made.
+    if let Some(status @ (404 | 500..)) = status
+        && seeds::require_all(stage).is_ok()
+    {
+        return Err(Diagnostic::new(format!("{url} answered {status}")).into());
+    }
+    // The page's own requests warm the server too. One that never ends is for a test to report.
+    _ = world.settle().await;
     Ok(())
 }

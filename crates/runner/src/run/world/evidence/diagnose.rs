@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use greenroom_browser::Exchange;
+use greenroom_browser::{Exchange, Response};
 use greenroom_core::Diagnostic;
 use greenroom_core::evidence::{Diagnosis, Evidence, Sender};
 use greenroom_stack::{Command, Output};
 use indexmap::IndexSet;
 use percent_encoding::percent_decode_str;
-use regex::Regex;
+use regex::{Captures, Regex};
 
 use crate::config::Diagnose;
 use crate::run::Stage;
@@ -18,20 +18,33 @@ const USUAL_TIMEOUT: Duration = Duration::from_secs(10);
 /// Of each command. The latest ids are the likeliest to matter.
 const MOST_RUNS: usize = 5;
 const LONGEST_OUTPUT: usize = 20_000;
+/// In bytes, as is the next.
+const LONGEST_BODY: usize = 1 << 20;
+const LONGEST_ID: usize = 200;
 
 /// The value of each named group.
 type Captured<'a> = Vec<(&'a str, String)>;
 
+/// There are no `exchanges` where another runner made the requests.
 pub(super) async fn run(
     stage: &Stage<'_>,
-    exchanges: &[(Sender, Exchange)],
+    exchanges: Option<&[(Sender, Exchange)]>,
     evidence: &mut Evidence,
 ) {
     for (name, diagnose) in &stage.project.config.diagnose {
         let found = match &diagnose.capture {
-            Some(capture) => captures(&capture.0.0, exchanges),
+            Some(capture) => captures(&capture.0.0, exchanges.unwrap_or_default()),
             None => IndexSet::from([Vec::new()]),
         };
+        if found.is_empty() {
+            let why = match exchanges {
+                Some(_) => "matched nothing",
+                None => "cannot see the requests of a command suite",
+            };
+            evidence
+                .trouble
+                .push(format!("diagnose {name} was not run: its `capture` {why}"));
+        }
         let left_out = found.len().saturating_sub(MOST_RUNS);
         evidence.trouble.extend(
             (left_out > 0)
@@ -69,33 +82,42 @@ pub(super) async fn run(
     }
 }
 
-/// In the URLs that were asked for, and those that a reply pointed to.
+/// In the URLs that were asked for, those that a reply pointed to, and the bodies of replies.
 fn captures<'a>(capture: &'a Regex, exchanges: &[(Sender, Exchange)]) -> IndexSet<Captured<'a>> {
-    let urls = exchanges.iter().flat_map(
-        |(
-            _,
-            Exchange {
-                request, response, ..
-            },
-        )| {
-            let location = response
-                .as_ref()
-                .and_then(|response| response.header("location"));
-            [request.url.as_str()].into_iter().chain(location)
-        },
-    );
-    let found = urls.filter_map(|url| capture.captures(url)).map(|groups| {
-        let value = |name| {
-            percent_decode_str(groups.name(name).map_or("", |group| group.as_str()))
-                .decode_utf8_lossy()
-        };
-        capture
-            .capture_names()
-            .flatten()
-            .map(|name| (name, value(name).into_owned()))
-            .collect()
-    });
-    found.collect()
+    let named = |groups: Captures, read: fn(&str) -> String| -> Captured<'a> {
+        let names = capture.capture_names().flatten();
+        let value = |name| read(groups.name(name).map_or("", |group| group.as_str()));
+        names.map(|name| (name, value(name))).collect()
+    };
+    let decoded = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
+    let (mut in_urls, mut in_bodies) = (IndexSet::new(), IndexSet::new());
+    for (_, exchange) in exchanges {
+        let response = exchange.response.as_ref();
+        let location = response.and_then(|response| response.header("location"));
+        let urls = [exchange.request.url.as_str()].into_iter().chain(location);
+        let found = urls.filter_map(|url| capture.captures(url));
+        in_urls.extend(found.map(|groups| named(groups, decoded)));
+
+        let body = response.and_then(searched_body);
+        let found = body.into_iter().flat_map(|it| capture.captures_iter(it));
+        let found = found.map(|groups| named(groups, str::to_owned));
+        in_bodies.extend(found.filter(|captured| captured.iter().all(|(_, it)| is_id(it))));
+    }
+    // A reply may list many that the scenario never touched, so those that it asked for come last, and are kept.
+    in_bodies.retain(|captured| !in_urls.contains(captured));
+    in_bodies.extend(in_urls);
+    in_bodies
+}
+
+pub(super) fn searched_body(response: &Response) -> Option<&str> {
+    let body = response.body.as_deref();
+    str::from_utf8(body.filter(|body| body.len() <= LONGEST_BODY)?).ok()
+}
+
+/// A pattern that was written for URLs, such as `[^/?]+`, runs on past the id in a body.
+fn is_id(text: &str) -> bool {
+    let is_outside = |c: char| c.is_whitespace() || c.is_control() || "\"<>".contains(c);
+    text.len() <= LONGEST_ID && !text.contains(is_outside)
 }
 
 async fn once(

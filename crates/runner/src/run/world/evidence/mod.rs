@@ -7,6 +7,8 @@ mod diagnose;
 mod logs;
 mod pages;
 mod requests;
+mod spans;
+mod witness;
 
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
@@ -27,6 +29,8 @@ const LOG_DELAY: Duration = Duration::from_millis(50);
 pub(in crate::run) struct Recorder {
     pub(super) trace: Option<Trace>,
     pub(super) video: Option<Recording>,
+    /// Whether a `capture` may want the body of any reply.
+    pub(super) keeps_bodies: bool,
     /// Of API steps.
     calls: Vec<Exchange>,
     /// When each step began, with the length of each service's log.
@@ -35,7 +39,8 @@ pub(in crate::run) struct Recorder {
 
 impl Recorder {
     pub(super) fn call(&mut self, exchange: &Exchange) {
-        self.calls.push(requests::without_bulk(exchange));
+        self.calls
+            .push(requests::without_bulk(exchange, self.keeps_bodies));
     }
 
     /// The index of the last step that had begun by then.
@@ -46,12 +51,14 @@ impl Recorder {
 }
 
 impl World<'_> {
-    /// Starts what the options ask for on an attempt of this number.
+    /// Starts what the options and the config ask for on an attempt of this number.
     pub(in crate::run) fn record(&mut self, attempt: usize) {
         let options = &self.stage.project.options;
         let asked = |when: Option<Recording>| when.filter(|when| when.records(attempt));
         self.recorder.trace = asked(options.trace).map(Trace::new);
         self.recorder.video = asked(options.video);
+        let mut diagnoses = self.stage.project.config.diagnose.values();
+        self.recorder.keeps_bodies = diagnoses.any(|it| it.capture.is_some());
     }
 
     pub(in crate::run) fn begin_step(&mut self) {
@@ -81,7 +88,7 @@ impl World<'_> {
         logs::gather(self.stage, &self.recorder.steps, &redactor, &mut evidence);
         self.model_calls(&mut evidence).await;
         if has_failed {
-            diagnose::run(self.stage, &exchanges, &mut evidence).await;
+            diagnose::run(self.stage, Some(&exchanges), &mut evidence).await;
             evidence.cause = Some(cause::likely(errors, &evidence, &self.recorder));
         }
         (screenshots, Some(Arc::new(evidence)))

@@ -7,7 +7,7 @@ use greenroom_core::template::plain;
 use serde_json::Value;
 use url::{Position, Url};
 
-use super::World;
+use super::{World, diagnose};
 use crate::run::app::App;
 
 const MOST_REQUESTS: usize = 300;
@@ -45,8 +45,8 @@ impl World<'_> {
     }
 }
 
-/// A copy with only the body that a summary needs.
-pub(super) fn without_bulk(exchange: &Exchange) -> Exchange {
+/// A copy with only the body that a summary needs or, if there is one, a `capture`.
+pub(super) fn without_bulk(exchange: &Exchange, has_capture: bool) -> Exchange {
     let Exchange {
         request,
         response,
@@ -64,7 +64,13 @@ pub(super) fn without_bulk(exchange: &Exchange) -> Exchange {
         response: response.as_ref().map(|response| Response {
             status: response.status,
             headers: response.headers.clone(),
-            body: error_body(response).map(Vec::from),
+            body: error_body(response)
+                .or_else(|| {
+                    has_capture
+                        .then(|| diagnose::searched_body(response))?
+                        .map(str::as_bytes)
+                })
+                .map(Vec::from),
         }),
         error: error.clone(),
         ..*exchange
