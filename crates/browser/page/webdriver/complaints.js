@@ -13,8 +13,9 @@ const CANCELLED = /^TypeError: (Load failed|NetworkError when attempting)/;
 const alike = new Map();
 /** @type {WeakMap<object, string>} */
 const rejections = new WeakMap();
-/** The documents whose errors are heard, from here or from their parent. */
+/** The documents whose errors are heard, from here or from the window that made them. */
 const HEARD = Symbol.for('greenroom.heard');
+const UNHEARD = 'unknown, since a frame ran its scripts before Greenroom could listen';
 let logged = 0;
 let thrown = 0;
 
@@ -45,32 +46,64 @@ function complain(event, message, calls) {
   return key;
 }
 
-/** @param {Window} view */
-function hear(view) {
-  if (Reflect.get(view, HEARD)) return;
-  Object.defineProperty(view, HEARD, { value: true });
-  view.addEventListener('error', (event) => {
-    if (!event.isTrusted || NOTICE.test(event.message)) return;
-    const calls = callsIn(event.error?.stack);
-    complain(event, event.error == null ? event.message : shown(event.error), calls.length || !event.filename ? calls : [`at ${event.filename}:${event.lineno}`]);
-  });
-  view.addEventListener('unhandledrejection', (event) => {
-    const message = shown(event.reason);
-    if (!(CANCELLED.test(message) && isLeaving(true))) rejections.set(event.promise, complain(event, message, callsIn(event.reason?.stack)));
-  });
-  view.addEventListener('rejectionhandled', ({ promise }) => tell(() => rejections.has(promise) && { tell: 'handled', key: rejections.get(promise) }));
+/** @param {ErrorEvent} event */
+function onError(event) {
+  if (!event.isTrusted || NOTICE.test(event.message)) return;
+  const calls = callsIn(event.error?.stack);
+  complain(event, event.error == null ? event.message : shown(event.error), calls.length || !event.filename ? calls : [`at ${event.filename}:${event.lineno}`]);
 }
 
-/** A `srcdoc` or blank frame does not come through the proxy, so it is heard from here, if it has this origin. */
-function hearFrames() {
-  for (const frame of document.getElementsByTagName('iframe')) {
-    if (frame.contentDocument && frame.contentWindow && (frame.hasAttribute('srcdoc') || !frame.src.startsWith('http'))) hear(frame.contentWindow);
+/** @param {PromiseRejectionEvent} event */
+function onRejection(event) {
+  const message = shown(event.reason);
+  if (!(CANCELLED.test(message) && isLeaving(true))) rejections.set(event.promise, complain(event, message, callsIn(event.reason?.stack)));
+}
+
+/** @param {PromiseRejectionEvent} event */
+function onHandled({ promise }) {
+  tell(() => rejections.has(promise) && { tell: 'handled', key: rejections.get(promise) });
+}
+
+/** @param {Window | null} view */
+function listen(view) {
+  view?.addEventListener('error', onError);
+  view?.addEventListener('unhandledrejection', onRejection);
+  view?.addEventListener('rejectionhandled', onHandled);
+}
+
+/** Opening a document takes its listeners away, and writing to one that is closed opens it. @param {Document} prototype */
+function outlastOpening(prototype) {
+  replace(prototype, 'open', (native, self, given) => {
+    const opened = Reflect.apply(native, self, given);
+    listen(self.defaultView);
+    return opened;
+  });
+  for (const name of ['write', 'writeln']) {
+    replace(prototype, name, (native, self, given) => {
+      // The app's own page is spared, where a browser ignores what late scripts write.
+      if (self.readyState === 'complete' && !self.currentScript && self.defaultView !== top) self.open();
+      return Reflect.apply(native, self, given);
+    });
   }
 }
 
-export function followComplaints() {
-  hear(window);
-  new world.MutationObserver(hearFrames).observe(document, { childList: true, subtree: true });
+/** Whether the app's scripts have run in a page that did not come through the proxy. @param {Document} page */
+function hasRunUnheard(page) {
+  const isHomemade = /^(about:(blank|srcdoc)|blob:|data:)/.test(page.URL) && page.contentType === 'text/html';
+  return isHomemade && !world.matchMedia('(scripting: none)').matches && [...page.scripts].some((script) => script !== page.currentScript);
+}
+
+/** Says whether its document is new. @param {Window & typeof globalThis} view */
+export function hear(view) {
+  if (Reflect.get(view.document, HEARD)) return false;
+  Object.defineProperty(view.document, HEARD, { value: true });
+  if (hasRunUnheard(view.document)) complain(new world.Event('error'), UNHEARD, [`at ${view.document.URL.slice(0, 100)}`]);
+  listen(view);
+  outlastOpening(view.Document.prototype);
+  return true;
+}
+
+export function followConsole() {
   for (const level of ['error', 'warn']) {
     replace(console, level, (native, self, given) => {
       if (logged++ < MOST_LOGGED) {

@@ -1,9 +1,8 @@
 // Dialogs, new tabs and downloads, which WebDriver tells of late or never.
 
+import { adopt } from './frames.js';
 import { tell, wellFormed } from './tidings.js';
-import { ownUrl, replace, world } from './world.js';
-
-const { open: openXhr, send: sendXhr } = XMLHttpRequest.prototype;
+import { fetchAtOnce, ownUrl, replace, world } from './world.js';
 
 /** By URL, since a security policy may forbid fetching one. @type {Map<string, Blob>} */
 const blobs = new Map();
@@ -12,10 +11,7 @@ const blobs = new Map();
 function askUser(kind, message = '') {
   const dialog = { kind, message: String(message) };
   try {
-    const request = new XMLHttpRequest();
-    Reflect.apply(openXhr, request, ['POST', ownUrl('dialog'), false]);
-    Reflect.apply(sendXhr, request, [wellFormed(dialog)]);
-    return JSON.parse(request.responseText);
+    return JSON.parse(fetchAtOnce('POST', ownUrl('dialog'), wellFormed(dialog)).responseText);
   } catch {
     tell(() => ({ tell: 'unanswered', ...dialog }));
     return {};
@@ -66,7 +62,9 @@ export function followEffects() {
   replace(window, 'open', (native, self, given) => {
     const [url, target] = given;
     if (!/^_(self|parent|top)$/.test(target)) tell(() => ({ tell: 'popup', url: world.URL.parse(url || 'about:blank', document.baseURI)?.href ?? '' }));
-    return Reflect.apply(native, self, given);
+    const opened = Reflect.apply(native, self, given);
+    adopt(opened);
+    return opened;
   });
   // Greenroom's own tabs have a blank page behind them.
   const { href } = location;

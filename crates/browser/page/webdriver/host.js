@@ -1,10 +1,11 @@
 // Runs first in every document, and is what `call.js` calls.
 
 import { beginLook, rootsOf } from '../tree.js';
-import { followComplaints } from './complaints.js';
+import { followConsole } from './complaints.js';
 import { followDrags } from './drag.js';
 import { followEffects } from './effects.js';
 import { followFocus, lastFocused, refusesFocus, restoreFocus } from './focus.js';
+import { followFrames } from './frames.js';
 import { followRightClicks } from './menus.js';
 import { followDocument, isLeaving, takeTidings, wellFormed } from './tidings.js';
 import { listenForShift, typeOnShift } from './typing.js';
@@ -81,7 +82,8 @@ world.host = {
   placeOf: (frame) => frameElements().indexOf(frame),
 };
 followDocument();
-followComplaints();
+followFrames(window);
+followConsole();
 followEffects();
 followDrags();
 followRightClicks();

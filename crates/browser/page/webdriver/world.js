@@ -48,12 +48,26 @@ export const realNow = Date.now;
 export const DOCUMENT_ID = Math.random().toString(36).slice(2);
 
 /** Greenroom's proxy answers these paths at every origin. */
-const OWN_PATHS = URL.parse('/.greenroom/', document.baseURI) ?? 'about:blank';
+const OWN_PATHS = URL.parse('/.greenroom/', Reflect.get(Object(document.currentScript), 'src') || document.baseURI) ?? 'about:blank';
 
 /** @param {string} name */
 export const ownUrl = (name) => `${OWN_PATHS}${name}`;
 
-/** @param {any} holder @param {string} name @param {(native: Function, self: any, given: any[]) => unknown} apply */
-export function replace(holder, name, apply) {
-  holder[name] = new Proxy(holder[name], { apply });
+/**
+ * Wraps a function, or one half of a property.
+ * @param {any} holder @param {string} name @param {(native: Function, self: any, given: any[]) => unknown} apply @param {'get' | 'set'} [half]
+ */
+export function replace(holder, name, apply, half) {
+  if (!half) holder[name] = new Proxy(holder[name], { apply });
+  else Object.defineProperty(holder, name, { [half]: new Proxy(Object(Object.getOwnPropertyDescriptor(holder, name))[half], { apply }) });
+}
+
+const { open: openXhr, send: sendXhr } = XMLHttpRequest.prototype;
+
+/** Blocks until it is answered. @param {string} method @param {string} url @param {string} [body] */
+export function fetchAtOnce(method, url, body) {
+  const request = new XMLHttpRequest();
+  Reflect.apply(openXhr, request, [method, url, false]);
+  Reflect.apply(sendXhr, request, [body]);
+  return request;
 }

@@ -16,6 +16,7 @@ static HOST: LazyLock<String> = LazyLock::new(|| {
         include_str!("../../page/webdriver/world.js"),
         include_str!("../../page/webdriver/tidings.js"),
         include_str!("../../page/webdriver/complaints.js"),
+        include_str!("../../page/webdriver/frames.js"),
         include_str!("../../page/webdriver/effects.js"),
         include_str!("../../page/webdriver/drag.js"),
         include_str!("../../page/webdriver/focus.js"),

@@ -5,16 +5,23 @@ use std::process::Command;
 
 use greenroom_testkit::Project;
 
-const PASSING: usize = 9;
+const PASSING: usize = 10;
+
+const FRAMED: &str = "Frames that the page makes throw at their start";
 
 /// Each scenario that must fail, with a part of its error.
-const FAILING: [(&str, &str); 8] = [
+const FAILING: [(&str, &str); 10] = [
+    (
+        "A frame that is sent to a blob throws",
+        "uncaught exception",
+    ),
     ("A reply breaks the contract", "GET /api/drifted"),
     ("A server error is swallowed", "the disk is full"),
     ("A worker rejects", "from the worker"),
     ("A write in a read-only suite", "POST /api/notes is a write"),
     ("An exception just before leaving", "last words"),
     ("An exception under a strict policy", "at the very start"),
+    (FRAMED, "in the parsed frame"),
     ("One password is shown", "&quot;Nothing&quot; is not seen"),
     ("Other password is shown", "&quot;Nothing&quot; is not seen"),
 ];
@@ -48,6 +55,14 @@ pub(crate) fn holds(project: &Project, arguments: &[&str], left_out: usize) -> S
     assert!(failures.keys().eq(expected.keys()), "{output}");
     for (name, part) in expected {
         assert!(failures[name].contains(part), "{name}: {}", failures[name]);
+    }
+    for kind in "sandboxed reused blob data shadowed inserted nested written brief".split(' ') {
+        let error = format!("page: Error: in the {kind} frame");
+        assert!(
+            failures[FRAMED].contains(&error),
+            "{kind}: {}",
+            failures[FRAMED]
+        );
     }
     assert!(
         output.contains(&format!(" {} passed", PASSING - left_out)),

@@ -14,6 +14,8 @@ function answer(request, response) {
   switch (pathname) {
     case '/':
       return send(200, { ...html, 'content-encoding': 'gzip' }, gzipSync(readFileSync('pages/index.html')));
+    case '/frames':
+      return send(200, { 'content-type': 'text/html; charset=utf-8' }, readFileSync('pages/frames.html'));
     case '/strict':
       return send(200, { ...html, 'content-security-policy': "default-src 'none'; script-src 'nonce-a' 'strict-dynamic'" }, readFileSync('pages/strict.html'));
     case '/worker.js':

@@ -82,3 +82,19 @@ Feature: Browsing
   Scenario: Other password is shown
     When I fill the "Password" field with "hunter-2222"
     Then I should see "Nothing" within 100ms
+
+  Scenario: Frames that the page makes throw at their start
+    When I open "/frames"
+    And I click the "Embed" button
+
+  Scenario: A frame that is sent to a blob throws
+    Given I expect a page error containing "parsed"
+    When I open "/frames"
+    And I click the "Stray" button
+
+  Scenario: Frames that the page makes are as it made them
+    Given I expect a page error containing "parsed"
+    When I open "/frames"
+    And I click the "Behave" button
+    Then I should see "Kept: true. Loads: 2."
+    And I should see the "Mode CSS1Compat, 1 script, 你好" text in the "Blob" frame
