@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use greenroom_core::Diagnostic;
+use greenroom_core::{Diagnostic, Suspect};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -302,8 +302,10 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let browser_died = matches!(error, Error::Closed);
         let advice = "it may have crashed, or been killed for want of memory";
-        let diagnostic =
-            Diagnostic::new(error.to_string()).notes(browser_died.then(|| advice.into()));
+        let is_gone = matches!(error, Error::Closed | Error::Lost);
+        let diagnostic = Diagnostic::new(error.to_string())
+            .notes(browser_died.then(|| advice.into()))
+            .suspect(is_gone.then_some(Suspect::Environment));
         Self {
             diagnostic,
             browser_died,

@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use greenroom_core::Diagnostic;
+use greenroom_core::{Diagnostic, Suspect};
 use serde_json::{Value, json};
 use tokio::sync::watch;
 use tokio::time::{Instant, timeout};
@@ -257,7 +257,8 @@ impl Driver {
     /// Ends this context and nothing else, so it is its scenario's failure and not the run's.
     fn lose(&self, error: &Error) -> Failure {
         let lost = Diagnostic::new(format!("{} has gone: {error}", self.name))
-            .note("it may have crashed, or its machine may have been lost");
+            .note("it may have crashed, or its machine may have been lost")
+            .suspect(Suspect::Environment);
         self.watcher
             .change(|state| state.lost.get_or_insert(lost.into()).clone())
     }

@@ -28,11 +28,6 @@ pub(super) struct WebKit {
 
 impl WebKit {
     pub(super) async fn start(launch: &Launch) -> Result<Self, Diagnostic> {
-        if cfg!(target_os = "macos") {
-            return Err(Diagnostic::new("Safari cannot run scenarios")
-                .note("safaridriver takes no proxy, so the guards could not see the page's traffic")
-                .note("run WebKitWebDriver in a Linux container, and name it with --remote"));
-        }
         let executable = discover::WEBKIT.find(launch.executable.as_deref())?;
         let home = home(&launch.scratch, "webkit-")?;
         let folder = home.path();

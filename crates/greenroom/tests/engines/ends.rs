@@ -39,6 +39,10 @@ impl End {
         Self { child, port, home }
     }
 
+    pub(crate) fn id(&self) -> u32 {
+        self.child.id()
+    }
+
     pub(crate) fn listening(self) -> Self {
         eventually("the remote end listens", || {
             TcpStream::connect(("127.0.0.1", self.port)).is_ok()

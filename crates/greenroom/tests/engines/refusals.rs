@@ -71,6 +71,20 @@ fn a_remote_that_cannot_be_used_is_refused_without_being_quoted() {
 }
 
 #[test]
+fn safari_is_refused_since_no_guard_could_see_its_traffic() {
+    let project = project();
+    project.append(
+        "greenroom.toml",
+        "browser.capabilities.browserName = 'Safari'",
+    );
+    let check = ["check", "--name", "Looks", "--remote", "http://127.0.0.1:1"];
+    project
+        .run(check)
+        .exits(2)
+        .says("safaridriver takes no proxy");
+}
+
+#[test]
 fn a_browser_that_is_not_there_is_the_environments_fault() {
     let project = project().env("GREENROOM_FIREFOX", "no-such-firefox");
     let run = project.run(["test", "--browser", "firefox", "--name", "Looks"]);

@@ -29,6 +29,23 @@ fn a_webdriver_endpoint_runs_everything_with_the_configs_capabilities() {
 }
 
 #[test]
+fn a_browser_that_is_lost_during_a_sign_in_costs_only_that() {
+    let end = End::start(&["chromedriver", "--port=PORT"]).listening();
+    let project = site::project();
+    let crash = format!(
+        "'I run \"[ -e lost ] || {{ touch lost; pkill -9 -P {}; }}\"', 'I fill",
+        end.id()
+    );
+    project.edit("greenroom.toml", "'I fill", &crash);
+    let url = format!("http://127.0.0.1:{}", end.port);
+    project
+        .run(["test", "--remote", &url, "--name", "Each actor"])
+        .exits(0)
+        .says("has gone")
+        .says("Trying once more");
+}
+
+#[test]
 fn a_cdp_service_runs_everything_but_downloads() {
     let flags = [
         "--no-sandbox",

@@ -115,7 +115,9 @@ impl Project {
 
     /// Its credentials become secrets.
     pub(crate) fn remote(&self) -> Result<Option<Remote>, Diagnostic> {
-        let Some(url) = self.remote_url()? else {
+        let url = self.remote_url()?;
+        self.refuse_safari(url.is_some())?;
+        let Some(url) = url else {
             return Ok(None);
         };
         if self.link() == Link::CdpService && self.engine() != Engine::Chromium {
@@ -145,6 +147,20 @@ impl Project {
                 .transpose()?,
             wait: written.wait.as_ref().map_or(WAIT, |wait| wait.0),
         }))
+    }
+
+    fn refuse_safari(&self, is_remote: bool) -> Result<(), Diagnostic> {
+        let asked_for = self.config.browser.capabilities.get("browserName");
+        let is_safari = match asked_for.and_then(Value::as_str) {
+            _ if !is_remote => cfg!(target_os = "macos") && self.engine() == Engine::Webkit,
+            name => name.is_some_and(|name| name.to_lowercase().starts_with("safari")),
+        };
+        if !is_safari {
+            return Ok(());
+        }
+        Err(Diagnostic::new("Safari cannot run scenarios")
+            .note("safaridriver takes no proxy, so the guards could not see the page's traffic")
+            .note("run WebKitWebDriver in a Linux container, and name it with --remote"))
     }
 
     /// No error quotes it, since a URL that cannot be read may still hold a password.

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use greenroom_browser::{Context, StorageState};
 use greenroom_core::event::{Kind, Task};
-use greenroom_core::{Diagnostic, Values};
+use greenroom_core::{Diagnostic, Suspect, Values};
 use greenroom_stack::{Mismatch, http};
 use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
 use tokio::sync::Mutex;
@@ -91,7 +91,21 @@ impl Session {
         let failed = format!("`{actor}` could not sign in");
         stage.events.emit(Kind::TaskStarted(task.clone()));
 
-        let world = World::prepare(stage, &stage.plan.sign_ins[actor], worker, &failed).await?;
+        let attempt = || World::prepare(stage, &stage.plan.sign_ins[actor], worker, &failed);
+        let world = match attempt().await {
+            // A grid that has lost a node has others.
+            Err(problem)
+                if problem.suspect == Some(Suspect::Environment)
+                    && stage.project.remote()?.is_some() =>
+            {
+                stage.events.emit(Kind::Notice(format!(
+                    "{}. Trying once more.",
+                    problem.message
+                )));
+                attempt().await?
+            }
+            first => first?,
+        };
         let signed_in = world
             .storage_state()
             .await
@@ -103,7 +117,7 @@ impl Session {
             let problem = Diagnostic::new(format!(
                 "{failed}: the steps passed, but its `check` does not hold"
             ));
-            return Err(problem.note(&mismatch.summary).notes(mismatch.notes()));
+            return Err(problem.notes(mismatch.notes()));
         }
         stage.events.emit(Kind::TaskFinished {
             task,

@@ -126,14 +126,9 @@ impl Server {
         Some(stubbed(response.readable_by(request)))
     }
 
-    async fn relay(&self, passage: Passage, mut upstream: reqwest::Response) -> Reply {
-        let Passage {
-            url,
-            purpose,
-            request,
-            mut tap,
-        } = passage;
-        let response = self.response(&url, &upstream);
+    async fn relay(&self, mut passage: Passage, mut upstream: reqwest::Response) -> Reply {
+        let (url, purpose, request) = (&passage.url, passage.purpose, &passage.request);
+        let response = self.response(url, &upstream);
         let is_download = purpose == Purpose::Download && !response.is_redirect()
             || purpose.is_document() && download::is_one(&response);
         if purpose == Purpose::Load(LoadKind::Page)
@@ -143,12 +138,12 @@ impl Server {
                 .change(|state| state.turned_away = (state.turned_away.0 + 1, is_download));
         }
         if purpose.is_document() && response.is_redirect() {
-            self.follow_popup(&url, &response);
+            self.follow_popup(url, &response);
         }
-        let is_kept = tap.answer(response.clone());
+        let is_kept = passage.tap.answer(response.clone());
         if is_download {
             self.save_download(
-                download::name(&url, &response, request.header(DOWNLOAD)),
+                download::name(url, &response, request.header(DOWNLOAD)),
                 upstream,
             );
             // The browser stays where it is, as it does for a download.
@@ -163,7 +158,7 @@ impl Server {
         if purpose.is_document() && inject::is_wanted(&response) {
             self.watcher
                 .change(|state| state.origins.insert(url.origin().ascii_serialization()));
-            start = inject::prepare(&url, reply.headers_mut(), &mut upstream).await;
+            start = inject::prepare(url, reply.headers_mut(), &mut upstream).await;
         } else if request.header("sec-fetch-dest") == Some("worker")
             && response.status == 200
             && response.media_type().ends_with("javascript")
@@ -171,15 +166,7 @@ impl Server {
             reply.headers_mut().remove("content-length");
             return match upstream.bytes().await {
                 Ok(script) => reply.map(|_| whole([&script, FOR_WORKERS.as_bytes()].concat())),
-                Err(error) => self.fail(
-                    &Passage {
-                        url,
-                        purpose,
-                        request,
-                        tap,
-                    },
-                    &cause(&error),
-                ),
+                Err(error) => self.fail(&passage, &cause(&error)),
             };
         } else if is_kept
             && response.comes_whole()
@@ -188,23 +175,13 @@ impl Server {
             // The page gets the reply only afterwards, so it can neither navigate away from the body nor leave it unread.
             let body = match upstream.bytes().await {
                 Ok(body) => body,
-                Err(error) => {
-                    return self.fail(
-                        &Passage {
-                            url,
-                            purpose,
-                            request,
-                            tap,
-                        },
-                        &cause(&error),
-                    );
-                }
+                Err(error) => return self.fail(&passage, &cause(&error)),
             };
-            tap.pass(&body);
-            tap.finish();
+            passage.tap.pass(&body);
+            passage.tap.finish();
             return reply.map(|_| whole(body));
         }
-        reply.map(|_| streamed(start.into(), upstream, tap))
+        reply.map(|_| streamed(start.into(), upstream, passage.tap))
     }
 
     /// A new tab that is sent on may come to something that tells of nothing, such as a picture.
