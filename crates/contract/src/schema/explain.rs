@@ -14,6 +14,8 @@ use crate::fault::{Fault, either};
 struct Explainer<'d, 'p> {
     root: Node<'d>,
     part: &'p dyn Display,
+    /// Where the value is in `part`.
+    under: &'p str,
     /// The first fault against each rule, where it is, and how many more there are: a list's items are wrong alike.
     faults: IndexMap<(Identity, Option<String>), (Fault<'d>, String, usize)>,
 }
@@ -31,10 +33,12 @@ pub(super) fn faults<'d, 'v>(
     root: Node<'d>,
     errors: impl Iterator<Item = ValidationError<'v>>,
     part: &dyn Display,
+    under: &str,
 ) -> Vec<Fault<'d>> {
     let mut explainer = Explainer {
         root,
         part,
+        under,
         faults: IndexMap::new(),
     };
     for error in errors {
@@ -44,6 +48,11 @@ pub(super) fn faults<'d, 'v>(
         fault.notes((more > 0).then(|| format!("and {more} more like it")))
     });
     counted.collect()
+}
+
+pub(super) fn placed(part: &dyn Display, pointer: &str, what: &str) -> String {
+    let at = if pointer.is_empty() { "" } else { " at " };
+    format!("{part}{at}{pointer}: {what}")
 }
 
 impl<'d> Explainer<'d, '_> {
@@ -133,18 +142,14 @@ impl<'d> Explainer<'d, '_> {
 
     fn add(&mut self, broken: &Broken<'d, '_>, said: Said, branch: Option<&str>) {
         let property = said.property.as_deref().map(step).unwrap_or_default();
-        let pointer = format!("{}{property}", broken.error.instance_path());
+        let pointer = format!("{}{}{property}", self.under, broken.error.instance_path());
         let key = (broken.rule.identity(), said.property);
         if let Some((_, first, more)) = self.faults.get_mut(&key) {
             // A schema that is reached in two ways fails twice on the same value.
             *more += usize::from(*first != pointer);
             return;
         }
-        let at = if pointer.is_empty() { "" } else { " at " };
-        let fault = Fault::new(
-            broken.rule,
-            format!("{}{at}{pointer}: {}", self.part, said.what),
-        );
+        let fault = Fault::new(broken.rule, placed(self.part, &pointer, &said.what));
         let fault = fault.notes(said.note).notes(branch.map(str::to_owned));
         self.faults.insert(key, (fault, pointer, 0));
     }

@@ -1,5 +1,6 @@
 //! Validates values against the document's schemas, each of which is compiled on first use.
 
+mod budget;
 mod discriminator;
 mod explain;
 mod formats;
@@ -16,7 +17,7 @@ use greenroom_core::Diagnostic;
 use jsonschema::{Draft, PatternCache, Validator};
 use serde_json::Value;
 
-use crate::document::{Identity, Node};
+use crate::document::{Identity, Node, step};
 use crate::fault::{Fault, Faults};
 use crate::wire::{Prefer, Raw};
 pub(crate) use shape::Shape;
@@ -29,12 +30,21 @@ pub(crate) enum Direction {
     Response,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Purpose {
+    Judge,
+    /// See [`budget`].
+    Measure,
+}
+
 type Compiled = Result<Arc<Validator>, Diagnostic>;
+/// A field or an item: its step in a pointer, its schemas and its value.
+type Child<'d, 'v> = (String, Vec<Node<'d>>, &'v Value);
 type Slot = Arc<OnceLock<Compiled>>;
 
 #[derive(Default)]
 pub(crate) struct Schemas {
-    compiled: Mutex<HashMap<(Identity, Direction), Slot>>,
+    compiled: Mutex<HashMap<(Identity, Direction, Purpose), Slot>>,
     patterns: PatternCache,
 }
 
@@ -69,6 +79,7 @@ impl Schemas {
         &self,
         schema: Node<'d>,
         direction: Direction,
+        purpose: Purpose,
     ) -> Result<(Arc<Validator>, Node<'d>), Diagnostic> {
         let schema = match schema.get("$ref") {
             Some(reference) if schema.entries().count() == 1 => reference.target()?,
@@ -77,9 +88,19 @@ impl Schemas {
         // The lock is let go before compiling, so that one large schema holds up no other.
         let slot = {
             let mut compiled = self.compiled.lock().unwrap_or_else(PoisonError::into_inner);
-            Arc::clone(compiled.entry((schema.identity(), direction)).or_default())
+            Arc::clone(
+                compiled
+                    .entry((schema.identity(), direction, purpose))
+                    .or_default(),
+            )
         };
-        let validator = slot.get_or_init(|| self.build(&translate::bundle(schema, direction)?));
+        let validator = slot.get_or_init(|| {
+            let mut bundle = translate::bundle(schema, direction)?;
+            if purpose == Purpose::Measure {
+                budget::meter(&mut bundle.schema);
+            }
+            self.build(&bundle)
+        });
         Ok((validator.clone()?, schema))
     }
 
@@ -87,6 +108,7 @@ impl Schemas {
         let options = formats::checked(jsonschema::options())
             .with_draft(Draft::Draft202012)
             .with_pattern_cache(self.patterns.clone())
+            .with_keyword(budget::KEYWORD, budget::keyword)
             .offline();
         options
             .build(&bundle.schema)
@@ -138,10 +160,66 @@ impl Checker<'_> {
     }
 
     fn value<'d>(self, schema: Node<'d>, value: &Value, part: &dyn Display) -> Faults<'d> {
-        let (validator, schema) = self.schemas.compile(schema, self.direction)?;
-        if validator.is_valid(value) {
+        if self.fits(schema, value)? {
             return Ok(Vec::new());
         }
-        Ok(explain::faults(schema, validator.iter_errors(value), part))
+        if let Some(faults) = self.explained(schema, value, part, "")? {
+            return Ok(faults);
+        }
+        let (mut schemas, mut value, mut pointer) = (vec![schema], value, String::new());
+        while let Some((step, inner, misfit)) = self.misfit_in(&schemas, value)? {
+            (schemas, value) = (inner, misfit);
+            pointer += &step;
+        }
+        let faults = self.explained(schemas[0], value, part, &pointer)?;
+        Ok(faults.unwrap_or_else(|| {
+            let what = "it does not fit this schema, in too many ways to list";
+            vec![Fault::new(
+                schemas[0],
+                explain::placed(part, &pointer, what),
+            )]
+        }))
+    }
+
+    fn fits(self, schema: Node, value: &Value) -> Result<bool, Diagnostic> {
+        let (validator, _) = self
+            .schemas
+            .compile(schema, self.direction, Purpose::Judge)?;
+        Ok(validator.is_valid(value))
+    }
+
+    /// `None` if that would take too long. `pointer` is where the value is in `part`.
+    fn explained<'d>(
+        self,
+        schema: Node<'d>,
+        value: &Value,
+        part: &dyn Display,
+        pointer: &str,
+    ) -> Result<Option<Vec<Fault<'d>>>, Diagnostic> {
+        let compiled = |purpose| self.schemas.compile(schema, self.direction, purpose);
+        let ((validator, root), (metered, _)) =
+            (compiled(Purpose::Judge)?, compiled(Purpose::Measure)?);
+        let faults = || explain::faults(root, validator.iter_errors(value), part, pointer);
+        Ok(budget::suffices(&metered, value).then(faults))
+    }
+
+    /// The first field or item that has schemas in some branch of these, and fits none of them.
+    fn misfit_in<'d, 'v>(
+        self,
+        schemas: &[Node<'d>],
+        value: &'v Value,
+    ) -> Result<Option<Child<'d, 'v>>, Diagnostic> {
+        let shape = Shape::of(schemas.iter().copied());
+        let fields = value.as_object().into_iter().flatten();
+        let fields = fields.map(|(name, it)| (step(name), shape.of_property(name), it));
+        let items = value.as_array().into_iter().flatten().enumerate();
+        let items = items.map(|(at, it)| (format!("/{at}"), shape.of_item(at), it));
+        for (step, schemas, value) in fields.chain(items) {
+            let fits = schemas.iter().map(|it| self.fits(*it, value));
+            if fits.collect::<Result<Vec<_>, _>>()?.into_iter().max() == Some(false) {
+                return Ok(Some((step, schemas, value)));
+            }
+        }
+        Ok(None)
     }
 }

@@ -114,23 +114,28 @@ impl<'d> Shape<'d> {
     }
 
     pub(crate) fn property(&self, name: &str) -> Self {
+        Self::of(self.of_property(name))
+    }
+
+    pub(super) fn of_property(&self, name: &str) -> Vec<Node<'d>> {
         if self.declares(name) {
-            return Self::of(self.declarations(name));
+            return self.declarations(name).collect();
         }
         let patterned = self.all("patternProperties").flat_map(Node::entries);
-        Self::of(
-            self.all("additionalProperties")
-                .chain(patterned.map(|it| it.1)),
-        )
+        let others = self.all("additionalProperties");
+        others.chain(patterned.map(|it| it.1)).collect()
     }
 
     pub(crate) fn item(&self, at: usize) -> Self {
+        Self::of(self.of_item(at))
+    }
+
+    pub(super) fn of_item(&self, at: usize) -> Vec<Node<'d>> {
         let placed = |schema: &Node<'d>| schema.get("prefixItems")?.items().nth(at);
-        Self::of(
-            self.0
-                .iter()
-                .filter_map(|it| placed(it).or(it.get("items"))),
-        )
+        let schemas = self.0.iter();
+        schemas
+            .filter_map(|it| placed(it).or(it.get("items")))
+            .collect()
     }
 }
 

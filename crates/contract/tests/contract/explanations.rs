@@ -293,3 +293,19 @@ fn a_fault_deep_in_a_tree_of_tagged_nodes_is_explained_once() {
         )]
     );
 }
+
+#[test]
+fn a_fault_deep_in_a_tree_with_no_tags_is_explained_in_bounded_time() {
+    let node = |name| {
+        let next = "next: {items: {$ref: '#/components/schemas/It'}}";
+        format!("{{required: [{name}], properties: {{{next}, text: {{type: string}}}}}}")
+    };
+    let nodes = ["a", "b", "c"].map(node).join(", ");
+    let contract = of_schemas("3.1.0", &format!("It: {{anyOf: [{nodes}]}}"));
+    let (around, at) = (r#"{"b": 1, "next": ["#.repeat(30), "/next/0".repeat(30));
+    let tree = format!(r#"{around}{{"a": 1, "text": 5}}{}"#, "]}".repeat(30));
+    assert_eq!(
+        replied(&contract, &tree),
+        [format!("body at {at}/text: expected a string, found 5")]
+    );
+}
