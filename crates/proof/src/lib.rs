@@ -23,7 +23,7 @@ mod text;
 pub use lane::Lane;
 pub use plan::PlanArgs;
 pub use review::ReviewArgs;
-pub use surroundings::{Check, Post, StepFacts, StepLookup, Surroundings};
+pub use surroundings::{Check, HookLookup, Post, StepFacts, StepLookup, Surroundings};
 pub use swaps::Swaps;
 
 /// In MiB: of a test or its helper, a plan, a parity file, or a document that one cites. A larger file is generated,

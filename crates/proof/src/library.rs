@@ -117,6 +117,11 @@ impl Library {
         }
     }
 
+    /// By its path from the root.
+    pub(crate) fn outline(&self, path: &str) -> Option<&Outline> {
+        self.module(self.root.join(path))?.outline()
+    }
+
     /// The `conftest.py` files whose fixtures a test file can use.
     pub(crate) fn conftests(&self, file: &Path) -> Vec<&Arc<Module>> {
         self.folders_around(file)
@@ -182,7 +187,9 @@ impl Library {
         let source = Source::read_at_most(LARGEST_FILE, file, shown).ok()?;
         Some(Module {
             file: file.into(),
-            is_support: looks_like_support(&source.path) || SUPPORT_CODE.is_match(&source.text),
+            is_support: source.path.starts_with("steps/")
+                || looks_like_support(&source.path)
+                || SUPPORT_CODE.is_match(&source.text),
             source,
             outline: OnceLock::new(),
         })

@@ -3,14 +3,17 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
-use greenroom_core::Diagnostic;
 use greenroom_core::redact::Secrets;
-use greenroom_gherkin::PickleStep;
+use greenroom_core::{Diagnostic, Place};
+use greenroom_gherkin::{Pickle, PickleStep};
 
 use crate::Lane;
 
 /// Says what a Gherkin step does. `None` means that the step is not Greenroom's, and is judged by its keyword.
 pub type StepLookup = Box<dyn Fn(&PickleStep) -> Option<StepFacts> + Sync>;
+
+/// Says where the `Before` and `After` hooks of a scenario are defined.
+pub type HookLookup = Box<dyn Fn(&Pickle) -> Vec<Place> + Sync>;
 
 pub struct Surroundings {
     pub root: PathBuf,
@@ -20,8 +23,11 @@ pub struct Surroundings {
     pub folders: BTreeMap<Lane, PathBuf>,
     /// Whether a config says how to reach the running app.
     pub has_stack: bool,
+    /// Whether the config names any suite. The first that it names replaces the usual one.
+    pub has_suites: bool,
     pub secrets: Secrets,
     pub step: StepLookup,
+    pub hooks: HookLookup,
 }
 
 /// What a step does, itself or through the steps that define it. Placeholders are left as they are written.
@@ -33,6 +39,8 @@ pub struct StepFacts {
     pub posts: Vec<Post>,
     /// The CSS selectors that it uses.
     pub selectors: Vec<String>,
+    /// Where the steps in code that it runs are defined.
+    pub code: Vec<Place>,
 }
 
 /// What a step checks. Of several steps, the greatest counts.
@@ -63,14 +71,16 @@ pub struct Post {
 
 impl Surroundings {
     /// A project with no config, in the current folder.
-    pub fn new(step: StepLookup) -> Self {
+    pub fn new(step: StepLookup, hooks: HookLookup) -> Self {
         Self {
             root: ".".into(),
             lanes: HashMap::new(),
             folders: BTreeMap::new(),
             has_stack: false,
+            has_suites: false,
             secrets: Secrets::default(),
             step,
+            hooks,
         }
     }
 

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use greenroom_core::Values;
+use greenroom_core::redact::Redactor;
 use greenroom_core::template::plain;
 use serde_json::Value;
 
@@ -13,13 +14,17 @@ const DISTINCTIVE: usize = 6;
 
 /// The longest first, so that a name is swapped before the suffix in it.
 #[derive(Default)]
-pub struct Swaps(Vec<(String, String)>);
+pub struct Swaps {
+    pairs: Vec<(String, String)>,
+    /// No swap cuts into its secrets, whose pieces could not be masked afterwards.
+    redactor: Redactor,
+}
 
 impl Swaps {
     pub fn add(&mut self, old: &str, new: &str) {
         if !old.is_empty() && old != new {
-            self.0.push((old.into(), new.into()));
-            self.0.sort_by_key(|(old, _)| Reverse(old.len()));
+            self.pairs.push((old.into(), new.into()));
+            self.pairs.sort_by_key(|(old, _)| Reverse(old.len()));
         }
     }
 
@@ -47,8 +52,11 @@ impl Swaps {
     }
 
     /// From each value to its placeholder.
-    pub fn to_names(values: &Values) -> Self {
-        let mut swaps = Self::default();
+    pub fn to_names(values: &Values, redactor: Redactor) -> Self {
+        let mut swaps = Self {
+            pairs: Vec::new(),
+            redactor,
+        };
         for (name, value) in values.iter() {
             swaps.add_all(value, &format!("{{{{{name}}}}}").into());
         }
@@ -56,8 +64,26 @@ impl Swaps {
     }
 
     pub fn text(&self, text: &str) -> String {
-        let distinctive = self.0.iter().filter(|(old, _)| old.len() >= DISTINCTIVE);
-        distinctive.fold(text.into(), |text, (old, new)| text.replace(old, new))
+        let distinctive = self
+            .pairs
+            .iter()
+            .filter(|(old, _)| old.len() >= DISTINCTIVE);
+        distinctive.fold(text.into(), |text, (old, new)| {
+            self.replace(&text, old, new)
+        })
+    }
+
+    fn replace(&self, text: &str, old: &str, new: &str) -> String {
+        let masked = self.redactor.text(text);
+        let (mut swapped, mut from) = (String::new(), 0);
+        for (at, _) in text.match_indices(old) {
+            let pieces = [&text[..at], old, &text[at + old.len()..]];
+            if masked == text || pieces.map(|it| self.redactor.text(it)).concat() == masked {
+                swapped.extend([&text[from..at], new]);
+                from = at + old.len();
+            }
+        }
+        swapped + &text[from..]
     }
 
     /// In a path, a whole segment is an id however short it is.
@@ -92,7 +118,7 @@ impl Swaps {
     }
 
     fn whole(&self, text: &str) -> Option<&str> {
-        let (_, new) = self.0.iter().find(|(old, _)| old == text)?;
+        let (_, new) = self.pairs.iter().find(|(old, _)| old == text)?;
         Some(new)
     }
 }
@@ -102,6 +128,21 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+
+    #[test]
+    fn a_value_is_not_swapped_inside_a_secret() {
+        let secrets = greenroom_core::redact::Secrets::default();
+        secrets.add("Zq-printer-Kw");
+        secrets.add("session-token");
+        let mut values = Values::default();
+        values.insert("team", "printer");
+        values.insert("token", "session-token");
+        let swaps = Swaps::to_names(&values, secrets.redactor());
+        assert_eq!(
+            swaps.text("printer has Zq-printer-Kw and session-token"),
+            "{{team}} has Zq-printer-Kw and {{token}}"
+        );
+    }
 
     #[test]
     fn a_short_id_is_swapped_only_where_it_is_an_id() {

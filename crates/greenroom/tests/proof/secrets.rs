@@ -90,3 +90,15 @@ values = {{ key = '''{KEY}''' }}
         keeps_the_secrets(&project, &run);
     }
 }
+
+#[test]
+fn the_advice_to_allow_a_request_is_masked_before_its_ids_are_replaced() {
+    let config = "secrets = ['OTHER']\nbase_url = 'http://localhost:3000'\nsuites.a = { features = ['features'], read_only = true }";
+    let project = Project::new().config(config).env("OTHER", OTHER);
+    let project = project.feature(&format!(
+        "Scenario: a\n When I send POST \"/api/{OTHER}/7\""
+    ));
+    let run = project.run(["test"]).exits(1);
+    keeps_the_secrets(&project, &run);
+    run.says("POST /api/[redacted]/*");
+}

@@ -124,3 +124,46 @@ fn a_shallow_clone_does_not_make_a_skip_young() {
     let review = project.run(["-C", "clone", "review"]);
     review.says("the age of this skip is unknown in a shallow clone");
 }
+
+#[test]
+fn a_step_in_code_answers_for_its_stubs_and_selectors() {
+    let steps = "import { Before, When } from 'greenroom';
+import { press } from './buttons';
+type Unused = {
+  lines: number;
+};
+When('it is stubbed', async ({ page }) => {
+  await page.route('**/api/items', (route) => route.fulfill({ json: [] }));
+});
+When('I press it', ({ page }) => press(page));
+When('I save', ({ page }) => page.getByRole('button').click());
+Before('@offline', ({ page }) => page.route('**/api/me', (route) => route.fulfill({})));
+When('nobody does this', ({ page }) => page.locator('.unused').click());";
+    let scenario =
+        "Scenario: a\n When it is stubbed\n And I press it\n And I save\n Then I should see \"a\"";
+    let project = Project::new()
+        .config(CONFIG)
+        .file("steps/a.ts", steps)
+        .file(
+            "steps/buttons.ts",
+            "export const press = (page) => page.locator('.primary').click();",
+        )
+        .file(
+            "features/a.feature",
+            format!("Feature: A\n{scenario}\n@offline\nScenario: hooked\n When I save"),
+        )
+        .file(
+            "features/b.fixture-e2e.feature",
+            "Feature: B\nScenario: b\n When it is stubbed",
+        );
+    let mut findings = reported(&project, "findings");
+    findings.retain(|it| it.starts_with("mock-") || it.starts_with("private-"));
+    assert_eq!(
+        findings,
+        [
+            "mock-boundary features/a.feature:3",
+            "private-selector features/a.feature:4",
+            "mock-boundary features/a.feature:8"
+        ]
+    );
+}

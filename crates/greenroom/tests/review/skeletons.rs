@@ -96,6 +96,17 @@ fn gherkin() {
         ("fixture-e2e", "browser"),
     ] {
         let project = written("gherkin", lane, need);
+        let plan = project.run(["plan", "orders.toml"]).output();
+        let suites = plan
+            .split_once("add to greenroom.toml:")
+            .unwrap_or_default()
+            .1;
+        assert_eq!(
+            suites.contains("lane = \"fixture-e2e\""),
+            lane == "fixture-e2e",
+            "{plan}"
+        );
+        project.write("greenroom.toml", project.read("greenroom.toml") + suites);
         project.run(["check"]).exits(0).says("2 scenarios");
         project.run(["test"]).exits(4).says("2 skipped");
     }

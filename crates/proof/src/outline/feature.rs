@@ -8,7 +8,7 @@ use greenroom_gherkin::ast::{Child, Heading, Step};
 use greenroom_gherkin::{Ids, Tag, compile, parse};
 
 use super::{Block, FILE, Fact, Kind, Language, Outline, Skip, Span, steps};
-use crate::surroundings::StepLookup;
+use crate::Surroundings;
 
 /// The span of each step, by its line.
 type Steps = BTreeMap<usize, Span>;
@@ -17,7 +17,7 @@ impl Outline {
     pub(crate) fn of_feature(
         file: &Path,
         source: Source,
-        lookup: &StepLookup,
+        surroundings: &Surroundings,
     ) -> Result<Self, Vec<Diagnostic>> {
         let mut ids = Ids::default();
         let document = parse(&source, &mut ids)?;
@@ -36,6 +36,11 @@ impl Outline {
         // A background's steps come again with each scenario.
         let (mut seen, pickles) = (HashSet::new(), compile(&document, &mut ids));
         for pickle in &pickles {
+            // Hooks have no line in the feature, so they stand right after the scenario's title.
+            let test = outline.block_at(outline.line(pickle.location.line).start);
+            let at = outline.blocks[test].head.end;
+            let hooks = (surroundings.hooks)(pickle).into_iter();
+            (outline.facts).extend(hooks.map(|it| (at..at, Fact::Code(it.into()))));
             for step in pickle.steps.iter().filter(|it| {
                 seen.insert((
                     it.line,
@@ -44,7 +49,7 @@ impl Outline {
                 ))
             }) {
                 let span = &spans[&step.line];
-                let facts = steps::facts(step, lookup);
+                let facts = steps::facts(step, &surroundings.step);
                 outline
                     .facts
                     .extend(facts.into_iter().map(|fact| (span.clone(), fact)));

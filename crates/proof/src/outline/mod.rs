@@ -65,6 +65,8 @@ pub(crate) struct Outline {
     pub imports: Vec<Import>,
     /// The outermost functions that are no block. They run only if something names them.
     pub functions: Vec<Span>,
+    /// The calls of what `greenroom` exports, such as `When(…)`.
+    pub step_definitions: Vec<Span>,
     /// What the parser could not read.
     pub unreadable: Vec<Span>,
     line_starts: Vec<usize>,
@@ -149,6 +151,7 @@ impl Outline {
             names: Names::default(),
             imports: Vec::new(),
             functions: Vec::new(),
+            step_definitions: Vec::new(),
             unreadable: Vec::new(),
             line_starts: std::iter::once(0).chain(after_newlines).collect(),
             source,
@@ -185,7 +188,7 @@ impl Outline {
         Ok(outline.sorted())
     }
 
-    fn sorted(mut self) -> Self {
+    pub(crate) fn sorted(mut self) -> Self {
         self.facts.sort_by_key(|(span, _)| span.start);
         self.uses.sort_by_key(|it| it.span.start);
         self.comments.sort_by_key(|it| it.span.start);

@@ -28,6 +28,7 @@ pub(super) fn facts(step: &PickleStep, lookup: &StepLookup) -> Vec<Fact> {
     selectors
         .chain(assertion)
         .chain(known.stubs.into_iter().map(Fact::Stub))
+        .chain(known.code.into_iter().map(|it| Fact::Code(it.into())))
         .chain(known.posts.iter().find_map(fixed_name))
         .collect()
 }

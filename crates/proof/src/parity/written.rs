@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use greenroom_core::redact::Redactor;
 use greenroom_core::suggest::did_you_mean;
 use greenroom_core::{Diagnostic, Source, Template, Values, duration};
 use indexmap::IndexMap;
@@ -175,10 +176,10 @@ impl Probe {
     }
 
     /// A reading that is the same for the same state, whichever ids and unique names (`own`) this run has.
-    pub fn reading(&self, text: &str, own: &Values) -> Value {
+    pub fn reading(&self, text: &str, own: &Values, redactor: Redactor) -> Value {
         let mut state = serde_json::from_str(text).unwrap_or_else(|_| text.trim().into());
         self.remove_ignored(&mut state);
-        Swaps::to_names(own).json(&mut state);
+        Swaps::to_names(own, redactor).json(&mut state);
         state
     }
 

@@ -41,6 +41,10 @@ pub(super) fn runner(lane: Lane, surroundings: &Surroundings) -> Runner {
 pub(super) fn folder(lane: Lane, runner: Runner, surroundings: &Surroundings) -> PathBuf {
     match (runner, surroundings.folders.get(&lane)) {
         (Runner::Gherkin, Some(folder)) => folder.clone(),
+        // What is in `features/` runs in the service lane, which refuses stubs.
+        (Runner::Gherkin, None) if lane == Lane::Fixture && surroundings.has_stack => {
+            "tests/fixture-e2e".into()
+        }
         (Runner::Gherkin, None) => "features".into(),
         _ if lane == Lane::Integration => "tests/integration".into(),
         _ => "tests/e2e".into(),

@@ -4,6 +4,7 @@ mod decide;
 mod frameworks;
 mod report;
 mod skeleton;
+mod suites;
 mod written;
 
 use std::path::PathBuf;
@@ -64,7 +65,7 @@ fn carry_out(args: &PlanArgs, surroundings: &Surroundings) -> Result<Verdict, Ve
     say(&if args.json {
         report::json(&decisions, &written)
     } else {
-        report::text(&decisions, &written)
+        report::text(&decisions, &written) + &suites::to_add(&plan, &decisions, surroundings)
     });
     if let Some(Err(error)) = outcome {
         refuse(error.into(), surroundings);

@@ -5,9 +5,9 @@ use std::path::Path;
 use greenroom_core::{Diagnostic, Place, Source};
 
 use super::Harm;
+use crate::Surroundings;
 use crate::annotation::{Annotations, Waiver};
 use crate::outline::{Outline, Span};
-use crate::surroundings::StepLookup;
 use crate::text::pattern;
 
 pattern!(
@@ -36,8 +36,8 @@ pub struct Remarks {
 impl Remarks {
     /// Of the scenario, or the row of an outline, on each of these lines of a feature.
     pub fn read(source: &Source, lines: &[usize]) -> Result<Vec<Self>, Vec<Diagnostic>> {
-        let lookup: StepLookup = Box::new(|_| None);
-        let outline = Outline::of_feature(Path::new(&source.path), source.clone(), &lookup)?;
+        let unknowing = Surroundings::new(Box::new(|_| None), Box::new(|_| Vec::new()));
+        let outline = Outline::of_feature(Path::new(&source.path), source.clone(), &unknowing)?;
         let annotations = Annotations::read(&outline);
         let (mut declared, mut errors) = (Vec::new(), Vec::new());
         for (owner, span) in &annotations.faults {

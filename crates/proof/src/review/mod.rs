@@ -1,6 +1,7 @@
 //! `greenroom review`: holds tests to their annotations, and finds those that cannot prove anything.
 
 mod blame;
+mod code_steps;
 mod files;
 mod finding;
 mod report;
@@ -82,7 +83,8 @@ pub(crate) fn read(
     let review = |file: &TestFile| {
         let outline = match file.language {
             Language::Gherkin => {
-                Outline::of_feature(&file.path, source(file)?, &surroundings.step)?
+                let feature = Outline::of_feature(&file.path, source(file)?, surroundings)?;
+                code_steps::follow(feature, &library)
             }
             language => Outline::of_code(&file.path, &source(file)?, language)?,
         };

@@ -4,8 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use greenroom_browser::{Kind, Name};
-use greenroom_core::{Diagnostic, Source, Values, Verdict};
-use greenroom_gherkin::PickleStep;
+use greenroom_core::{Diagnostic, Place, Source, Values, Verdict};
+use greenroom_gherkin::{Pickle, PickleStep};
 use greenroom_proof::{Check, Lane, PlanArgs, Post, ReviewArgs, StepFacts, Surroundings};
 use serde_json::Value;
 
@@ -13,7 +13,9 @@ use super::with_project;
 use crate::config::{self, Suite};
 use crate::project::Project;
 use crate::steps::api::{Field, Request, Target};
-use crate::steps::{Callee, Definitions, InBrowser, Meaning, ModelStep, Operation, Step, Written};
+use crate::steps::{
+    Call, Callee, Definitions, Hook, InBrowser, Meaning, ModelStep, Operation, Step, Written,
+};
 use crate::{RunOptions, Selection, files};
 
 /// Where a project with no suites has its features.
@@ -40,13 +42,40 @@ fn with_surroundings(command: impl FnOnce(&Surroundings) -> Verdict) -> Verdict 
 fn knowing(definitions: Definitions) -> Surroundings {
     // The steps' errors are for `check` to report, so they need no place.
     let nowhere = Arc::new(Source::new("", ""));
-    Surroundings::new(Box::new(move |step| facts(step, &nowhere, &definitions)))
+    let definitions = Arc::new(definitions);
+    let of_hooks = definitions.clone();
+    Surroundings::new(
+        Box::new(move |step| facts(step, &nowhere, &definitions)),
+        Box::new(move |scenario| hooks(scenario, &of_hooks)),
+    )
+}
+
+fn hooks(scenario: &Pickle, definitions: &Definitions) -> Vec<Place> {
+    let tags: Vec<_> = scenario.tags.iter().map(|it| it.name.to_string()).collect();
+    let hooks = (definitions.code.iter()).flat_map(|code| [&code.before, &code.after]);
+    let chosen = hooks.flat_map(|hooks| Hook::chosen(hooks, &tags));
+    chosen
+        .filter_map(|hook| code_of(hook, definitions))
+        .collect()
+}
+
+/// Where its code is defined, if it is written in code.
+fn code_of(step: &Step, definitions: &Definitions) -> Option<Place> {
+    let Meaning::Defined(Call {
+        callee: Callee::Code(index),
+        ..
+    }) = step.meaning
+    else {
+        return None;
+    };
+    Some(definitions.code().program.definitions[index].place.clone())
 }
 
 fn surroundings(project: &Project) -> Result<Surroundings, Vec<Diagnostic>> {
     let mut surroundings = Surroundings {
         root: project.root.clone(),
         has_stack: true,
+        has_suites: !project.config.suites.is_empty(),
         secrets: project.secrets.clone(),
         ..knowing(Definitions::load(project)?)
     };
@@ -142,6 +171,7 @@ impl Reader<'_> {
             return Some(());
         };
         let Callee::Steps(index) = call.callee else {
+            self.facts.code.extend(code_of(step, self.definitions));
             return None;
         };
         if self.open.contains(&index) {

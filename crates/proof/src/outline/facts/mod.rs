@@ -5,6 +5,8 @@ mod creations;
 mod doubles;
 mod selectors;
 
+use greenroom_core::Place;
+
 pub(super) use self::creations::{is_name_key, is_parent_key, is_shared};
 pub(super) use self::selectors::private_part;
 use super::call::Call;
@@ -29,6 +31,8 @@ pub(crate) enum Fact {
     },
     /// A step makes a record with this name, whenever it runs.
     FixedName(String),
+    /// A step runs the code that is defined here.
+    Code(Box<Place>),
     /// It draws inputs from fast-check or Hypothesis.
     Generator,
     /// A row of an outline, whose cells may go into its checks.
@@ -73,33 +77,40 @@ pub(super) fn read(node: Node, outline: &mut Outline) {
         }
         "string_fragment" | "string_content" | "regex_pattern" => Some((node.span(), Fact::Text)),
         "property_identifier" => assertions::should(node),
-        _ => Call::of(node).and_then(|call| of_call(&call, outline)),
+        _ => Call::of(node).and_then(|call| {
+            let generator = generates(&call, outline).then(|| (node.span(), Fact::Generator));
+            outline.facts.extend(generator);
+            of_call(&call, outline)
+        }),
     };
     outline.facts.extend(found);
 }
 
 fn of_call(call: &Call, outline: &Outline) -> Option<(Span, Fact)> {
-    let own = || {
-        (generator(call, outline))
-            .or_else(|| doubles::read(call, outline))
-            .or_else(|| creations::read(call))
-    };
+    // Chai has an assertion of this name.
+    if call.name() == "property" && is_of_a_generator(call, outline) {
+        return None;
+    }
+    let own = || doubles::read(call, outline).or_else(|| creations::read(call));
     selectors::read(call, outline)
         .or_else(|| own().map(|fact| (call.node.span(), fact)))
         .or_else(|| assertions::read(call, outline))
 }
 
-fn generator(call: &Call, outline: &Outline) -> Option<Fact> {
-    let name = call.name();
-    if !matches!(
-        name,
-        "property" | "asyncProperty" | "prop" | "given" | "run_state_machine_as_test"
-    ) {
-        return None;
+/// `fc.property` only describes a property. `fc.assert` and `fc.check` try it.
+fn generates(call: &Call, outline: &Outline) -> bool {
+    match call.path.as_slice() {
+        ["it" | "test", .., "prop"] => true,
+        [
+            ..,
+            "assert" | "check" | "prop" | "given" | "run_state_machine_as_test",
+        ] => is_of_a_generator(call, outline),
+        _ => false,
     }
+}
+
+fn is_of_a_generator(call: &Call, outline: &Outline) -> bool {
     let first = call.path[0];
     let from = outline.imported(first).map_or("", |it| &it.from);
-    let is_known = from.contains("fast-check") || from.starts_with("hypothesis");
-    (is_known || first == "fc" || name == "prop" && matches!(first, "it" | "test"))
-        .then_some(Fact::Generator)
+    first == "fc" || from.contains("fast-check") || from.starts_with("hypothesis")
 }

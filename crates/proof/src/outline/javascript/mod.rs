@@ -18,7 +18,13 @@ pub(super) fn read(node: Node, outline: &mut Outline) {
             }
         }
         _ => match Call::of(node) {
-            Some(call) => blocks::read(&call, outline),
+            Some(call) => {
+                let import = call.path.first().and_then(|it| outline.imported(it));
+                if import.is_some_and(|it| it.from == "greenroom") {
+                    outline.step_definitions.push(node.span());
+                }
+                blocks::read(&call, outline);
+            }
             None => names::read(node, outline),
         },
     }

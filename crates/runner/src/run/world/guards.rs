@@ -2,6 +2,7 @@
 
 use greenroom_browser::{Context, Exchange, PageError, RequestKind};
 use greenroom_contract::Message;
+use greenroom_core::redact::Redactor;
 use greenroom_core::{Diagnostic, Place, Suspect};
 use indexmap::IndexMap;
 use url::Url;
@@ -80,8 +81,16 @@ impl World<'_> {
             ))
             .suspect(Suspect::Test)
         };
-        is_forbidden
-            .then(|| error().note(allowance("writes", &format!("{method} {}", any_id(url)))))
+        is_forbidden.then(|| {
+            error().note(allowance(
+                "writes",
+                &format!("{method} {}", self.any_id(url)),
+            ))
+        })
+    }
+
+    fn any_id(&self, url: &Url) -> String {
+        any_id(url, &self.stage.project.secrets.redactor())
     }
 
     fn server_error(&self, exchange: &Exchange, url: &Url) -> Option<Diagnostic> {
@@ -102,8 +111,8 @@ impl World<'_> {
         Some(Diagnostic::new(reply.headline())
             .suspect(Suspect::Backend)
             .notes(reply.notes())
-            .note(format!("if the scenario means to cause it, add the step: I expect a server error from {method} \"{}\"", any_id(url)))
-            .note(allowance("server_errors", &format!("{method} {}", any_id(url)))))
+            .note(format!("if the scenario means to cause it, add the step: I expect a server error from {method} \"{}\"", self.any_id(url)))
+            .note(allowance("server_errors", &format!("{method} {}", self.any_id(url)))))
     }
 
     fn page_error(&self, error: &PageError) -> Option<Diagnostic> {
@@ -142,7 +151,7 @@ impl World<'_> {
             return Vec::new();
         }
         let advice = (!exchange.intercepted)
-            .then(|| allowance("contract", &format!("{method} {}", any_id(url))));
+            .then(|| allowance("contract", &format!("{method} {}", self.any_id(url))));
         violations(self.stage.app(), exchange)
             .into_iter()
             .map(|violation| violation.notes(advice.clone()))
@@ -200,7 +209,12 @@ pub(super) fn with_place_as_note(mut violation: Diagnostic) -> Diagnostic {
 }
 
 /// The path with `*` for each segment that looks like an id, which the next run would not have.
-pub(super) fn any_id(url: &Url) -> String {
+pub(super) fn any_id(url: &Url, redactor: &Redactor) -> String {
+    // Masked first, and whole, since a piece of a secret may look like an id, or lie outside the path.
+    let masked = redactor.text(url.as_str());
+    let Ok(url) = Url::parse(&masked) else {
+        return masked.into();
+    };
     let segments = url.path().split('/');
     segments
         .map(|segment| if is_id(segment) { "*" } else { segment })

@@ -166,7 +166,7 @@ impl<'a> World<'a> {
             .iter()
             .filter(|(name, _)| unique::is_known(name));
         own.extend(unique.map(|(name, value)| (name, value.clone())));
-        Ok(probe.reading(&text, &own))
+        Ok(probe.reading(&text, &own, self.stage.project.secrets.redactor()))
     }
 
     async fn ask(

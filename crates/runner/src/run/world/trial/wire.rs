@@ -1,10 +1,13 @@
 //! The writes that a scenario's `When` causes: telling them again in another run, and answering in the app's place.
 
+use std::sync::LazyLock;
+
 use greenroom_browser::{Exchange, Request, Response};
 use greenroom_core::Values;
 use greenroom_core::redact::Redactor;
 use greenroom_proof::Swaps;
 use greenroom_proof::prove::Harm;
+use regex::Regex;
 use serde_json::{Value, json};
 use url::Url;
 
@@ -69,8 +72,20 @@ pub(super) struct Wire {
 pub(super) fn is_write(request: &Request) -> bool {
     let body = body_of(request);
     let query = body.as_ref().and_then(|body| body["query"].as_str());
-    let is_query = query.is_some_and(|text| text.contains('{') && !text.contains("mutation"));
+    let is_query = query.is_some_and(is_graphql_query);
     !is_query && !matches!(&*request.method, "GET" | "HEAD" | "OPTIONS")
+}
+
+/// It opens as a document does, with a selection, a query or a fragment. A search box's text does not.
+fn is_graphql_query(text: &str) -> bool {
+    static OPENING: LazyLock<Regex> = LazyLock::new(|| {
+        let (gap, name) = (r"(?:[\s,]|#.*\n)*", "[_A-Za-z][_0-9A-Za-z]*");
+        let selection = format!(r"\{{{gap}(?:{name}|\.\.\.)");
+        let head = format!(r"query\b{gap}(?:{name})?|fragment\s+{name}\s+on\s+{name}");
+        let pattern = format!(r"^{gap}(?:{selection}|(?:{head}){gap}(?:{selection}|\({gap}\$|@))");
+        Regex::new(&pattern).expect("the pattern is fixed")
+    });
+    OPENING.is_match(text) && text.trim_end().ends_with('}') && !text.contains("mutation")
 }
 
 fn body_of(request: &Request) -> Option<Value> {
@@ -81,9 +96,7 @@ impl Write {
     pub(super) fn of(exchange: &Exchange, redactor: &Redactor) -> Option<Self> {
         let request = &exchange.request;
         let (url, body) = (Url::parse(&request.url).ok()?, body_of(request));
-        // Masked first, since a piece of a secret may look like an id.
-        let masked = redactor.text(url.as_str());
-        let path = Url::parse(&masked).map_or_else(|_| masked.to_string(), |url| any_id(&url));
+        let path = any_id(&url, redactor);
         let operation = operation(&body).map(|name| format!(" ({name})"));
         Some(Self {
             name: format!("{} {path}{}", request.method, operation.unwrap_or_default()),
@@ -212,5 +225,42 @@ fn server_error() -> Response {
         status: 500,
         headers: vec![("content-type".into(), "application/json".into())],
         body: Some(body.to_string().into()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use greenroom_browser::RequestKind;
+
+    use super::*;
+
+    #[test]
+    fn a_post_with_a_query_is_a_read_only_if_that_is_graphql() {
+        for (query, is_read) in [
+            ("{ pages { id } }", true),
+            ("query{...All}", true),
+            (
+                "# Latest\n query Pages($n: Int) { pages(n: $n) { id } }",
+                true,
+            ),
+            ("fragment F on Page { id } query { page { ...F } }", true),
+            (
+                "fragment F on Page { id } mutation { save { ...F } }",
+                false,
+            ),
+            ("how to escape { in a template", false),
+            ("query strings with {braces}", false),
+            ("{name} is not replaced", false),
+            (r#"{"match": "cats"}"#, false),
+        ] {
+            let request = Request {
+                method: "POST".into(),
+                url: "http://localhost/api".into(),
+                headers: Vec::new(),
+                body: Some(json!({ "query": query }).to_string().into()),
+                kind: RequestKind::Api,
+            };
+            assert_eq!(is_write(&request), !is_read, "{query}");
+        }
     }
 }
