@@ -168,6 +168,15 @@ fn streams_bytes_and_polls_can_be_checked() {
 }
 
 #[test]
+fn a_stream_that_breaks_off_shows_what_it_had_but_not_what_it_lacks() {
+    let steps = "When I send GET \"/api/events?broken\"\nThen the response should contain \"begun\"\nAnd the response should not contain \"failed\"";
+    test(&notes(steps))
+        .exits(1)
+        .says("broke off")
+        .says("should not contain");
+}
+
+#[test]
 fn the_csrf_cookie_is_read_afresh_with_or_without_its_prefix() {
     for cookie in ["csrf", "__Host-csrf"] {
         let project =

@@ -93,6 +93,22 @@ fn an_id_is_found_in_a_reply_and_a_capture_that_finds_none_is_noted() {
 }
 
 #[test]
+fn an_id_is_found_in_a_successful_reply_to_the_page() {
+    let config = r#"
+        diagnose.run = { capture = '"run":"(?<id>[^"]+)', command = "echo state of {{id}}" }
+        suites.own = { features = ["features"], serve = "site" }
+    "#;
+    let page = "<script>fetch('run.json').then((it) => it.json()).then(() => { throw new Error('late') })</script>";
+    let project = echo(config)
+        .file("site/index.html", page)
+        .file("site/run.json", r#"{"run":"r43"}"#)
+        .feature("Scenario: Failing\n When I open \"/\"");
+    project.run(["test"]).exits(1);
+    let summary = project.read(&left_by(&project, "failing", "failure.md"));
+    assert!(summary.contains("state of r43"), "{summary}");
+}
+
+#[test]
 fn a_placeholder_that_the_capture_does_not_give_is_refused() {
     let project = echo("[diagnose.run]\ncapture = '/runs/(?<id>.+)'\ncommand = 'show {{idd}}'");
     project

@@ -2,7 +2,7 @@
 
 use std::time::SystemTime;
 
-use greenroom_browser::{Action, Check, Cookie, Exchange, RequestKind};
+use greenroom_browser::{Action, Check, Cookie, Exchange, RequestKind, Response};
 use greenroom_core::{Diagnostic, duration};
 use serde_json::Value;
 
@@ -21,20 +21,28 @@ impl World<'_> {
         Ok(self.context().open(&self.url(url)?, patience).await?)
     }
 
-    async fn open_expecting(&mut self, url: &str, expected: u16) -> Result<(), Fault> {
+    /// Opens a page, and gives the exchange that brought it, after any redirects.
+    pub(in crate::run) async fn load(
+        &mut self,
+        url: &str,
+        patience: std::time::Duration,
+    ) -> Result<Option<Exchange>, Fault> {
         let began = SystemTime::now();
-        self.open(url, self.to_act()).await?;
+        self.open(url, patience).await?;
         // The documents of its frames come later.
-        let loads = self
+        let mut loads = self
             .context()
             .exchanges()
             .await
             .into_iter()
             .filter(|it| it.started >= began && it.request.kind == RequestKind::Document);
-        let error = match loads
-            .filter_map(Reply::of_page)
-            .find(|reply| !(300..400).contains(&reply.status()) || reply.status() == 304)
-        {
+        let is_final = |it: &Response| !(300..400).contains(&it.status) || it.status == 304;
+        Ok(loads.find(|it| it.response.as_ref().is_some_and(is_final)))
+    }
+
+    async fn open_expecting(&mut self, url: &str, expected: u16) -> Result<(), Fault> {
+        let loaded = self.load(url, self.to_act()).await?;
+        let error = match loaded.and_then(Reply::of_page) {
             Some(reply)
                 if reply.status() == expected || (reply.status(), expected) == (304, 200) =>
             {

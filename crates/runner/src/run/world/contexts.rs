@@ -152,7 +152,7 @@ impl World<'_> {
 
     fn bodies_to_keep(&self) -> Option<RequestFilter> {
         let app = self.stage.app().clone();
-        let all = self.routine.reads_traffic || self.is_on_trial();
+        let all = self.routine.reads_traffic || self.recorder.keeps_bodies || self.is_on_trial();
         let is_needed = all || app.contract.is_some();
         is_needed.then(|| {
             Arc::new(move |_: &str, url: &str| {

@@ -27,8 +27,12 @@ pub(super) struct Reply {
     /// The body once it has been parsed. Of an event stream, `[{event, data}]` so far.
     json: Option<Value>,
     /// The events that are still to come.
-    stream: Option<BoxStream<'static, Value>>,
+    stream: Option<Events>,
+    /// Why the stream stopped short of its end.
+    break_off: Option<String>,
 }
+
+type Events = BoxStream<'static, Result<Value, String>>;
 
 impl Reply {
     /// Reads the whole body, or of an event stream nothing yet.
@@ -78,6 +82,7 @@ impl Reply {
             },
             json,
             stream,
+            break_off: None,
         })
     }
 
@@ -94,6 +99,7 @@ impl Reply {
             },
             json: None,
             stream: None,
+            break_off: None,
         }
     }
 
@@ -102,6 +108,7 @@ impl Reply {
             exchange,
             json: None,
             stream: None,
+            break_off: None,
         })
     }
 
@@ -218,7 +225,14 @@ impl Reply {
                 return Err(error.notes(self.notes()));
             }
         }
-        look(self).map_err(|error| error.notes(self.notes()))
+        let found = match (look(self), &self.break_off) {
+            (found, Some(why)) if !early || found.is_err() => Err(Diagnostic::new(format!(
+                "the reply to {} broke off: {why}",
+                self.call()
+            ))),
+            (found, _) => found,
+        };
+        found.map_err(|error| error.notes(self.notes()))
     }
 
     /// Waits for an event, and takes those too that have come with it.
@@ -228,7 +242,8 @@ impl Reply {
         };
         let mut next = Some(stream.next().await);
         while let Some(arrived) = next {
-            let Some(event) = arrived else {
+            let Some(Ok(event)) = arrived else {
+                self.break_off = arrived.and_then(Result::err);
                 return self.stream = None;
             };
             events.push(event);
@@ -346,20 +361,24 @@ impl Reply {
     }
 }
 
-fn events(response: reqwest::Response) -> BoxStream<'static, Value> {
+fn events(response: reqwest::Response) -> Events {
     let chunks = stream::try_unfold(
         (response, 0),
         async |(mut response, length): (reqwest::Response, usize)| {
-            let chunk = response.chunk().await?.filter(|_| length < LONGEST_BODY);
-            Ok::<_, reqwest::Error>(
-                chunk.map(|chunk| (chunk.clone(), (response, length + chunk.len()))),
-            )
+            if length > LONGEST_BODY {
+                return Err(format!("it has more than {} MB", LONGEST_BODY >> 20));
+            }
+            let chunk = response
+                .chunk()
+                .await
+                .map_err(|error| http::cause(&error).to_string())?;
+            Ok(chunk.map(|chunk| (chunk.clone(), (response, length + chunk.len()))))
         },
     );
-    let events = chunks.eventsource().filter_map(async |event| {
-        let event = event.ok()?;
+    let events = chunks.eventsource().map(|event| {
+        let event = event.map_err(|error| error.to_string())?;
         let data = serde_json::from_str(&event.data).unwrap_or(Value::String(event.data));
-        Some(json!({ "event": event.event, "data": data, "id": event.id }))
+        Ok(json!({ "event": event.event, "data": data, "id": event.id }))
     });
     events.boxed()
 }
