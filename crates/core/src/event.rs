@@ -25,6 +25,8 @@ pub enum Kind {
         features: Vec<Feature>,
         cases: Vec<Case>,
     },
+    /// How the run was asked for. It comes before `Planned`.
+    Invoked(Arc<Invocation>),
     /// The run is one part of a larger one.
     Sharded(Shard),
     TaskStarted(Task),
@@ -62,6 +64,15 @@ pub enum Kind {
     Problem(Diagnostic),
     /// The last event.
     Finished(Verdict),
+}
+
+/// What a command has to repeat to run a scenario as this run did.
+#[derive(Debug, Default, Clone, Serialize, Deserialize)]
+pub struct Invocation {
+    /// Flags and their values, word by word. They are printed, so none may hold a credential.
+    pub flags: Vec<String>,
+    /// The suites that were named in place of the profile's.
+    pub suites: Vec<String>,
 }
 
 /// A feature file with at least one scenario in the run.

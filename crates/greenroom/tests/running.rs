@@ -107,3 +107,18 @@ fn both_folders_ignore_themselves_and_one_is_private() {
         0o700
     );
 }
+
+#[test]
+fn no_result_file_says_passed_when_another_cannot_be_written() {
+    for obstacle in [
+        "touch greenroom-results/services",
+        "mkdir greenroom-results/report.html",
+    ] {
+        let project = Project::new()
+            .config("jobs.talk.command = 'echo hello'")
+            .feature(&format!("Scenario: a\n When I run \"{obstacle}\""));
+        project.run(["test"]).exits(3).says("1 passed");
+        let junit = project.read("greenroom-results/junit.xml");
+        assert!(junit.contains("cannot write"), "{junit}");
+    }
+}

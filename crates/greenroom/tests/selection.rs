@@ -161,3 +161,87 @@ fn a_feature_as_windows_saves_it_gives_the_same_scenarios() {
     );
     saved.run(["test", "--tags", "@快"]).exits(0);
 }
+
+const PASSES: &str = "Feature: F\nScenario: other\n When I run \"true\"";
+
+#[test]
+fn a_named_folder_may_not_hold_a_feature_that_is_in_no_suite() {
+    let project = project().file("steps/own.feature", PASSES);
+    assert_eq!(names(&project, &["."]).len(), 4);
+    project.write("features/billing/b.feature", PASSES);
+    for paths in ["features", "features/smoke features/billing"] {
+        project
+            .run(format!("test {paths}").split(' '))
+            .exits(2)
+            .says("features/billing/b.feature is in none of the selected suites");
+    }
+    assert_eq!(names(&project, &["features", "--suite", "heavy"]), ["big"]);
+    assert_eq!(
+        names(&project, &["features", "--profile", "default"]).len(),
+        3
+    );
+    project
+        .run(["check"])
+        .exits(0)
+        .says("features/billing/b.feature is in no suite")
+        .does_not_say("a.feature")
+        .does_not_say("own.feature");
+
+    project.write("greenroom.toml", "");
+    assert_eq!(names(&project, &["."]).len(), 5);
+}
+
+#[test]
+fn a_line_or_a_glob_that_selects_nothing_is_refused() {
+    let project = project();
+    project
+        .run(["test", "features/smoke/a.feature:3:99"])
+        .exits(2)
+        .says("features/smoke/a.feature:99 selects no scenario");
+    project.edit("greenroom.toml", "**/*.feature", "*.featrue");
+    project
+        .run(["test", "--profile", "quick"])
+        .exits(2)
+        .says("features/heavy/*.featrue matches no feature file");
+}
+
+#[test]
+fn an_empty_selection_says_what_left_scenarios_out() {
+    let project = project();
+    let says = |arguments: &str, reason: &str| {
+        let arguments = format!("test {arguments}");
+        project.run(arguments.split(' ')).exits(4).says(reason);
+    };
+    says("--failed", "--failed has no failure on record");
+    says("--tags @slwo", "has the tag @slwo; did you mean `@slow`?");
+    says("--name big", "profile `default`: add --suite heavy");
+    says(
+        "--name row --profile quick",
+        "2 scenarios are left out by the `tags` of the profile `quick`",
+    );
+    project.append("greenroom.toml", "[tags.web]\nopt_in = true");
+    says("--tags @slow", "left out by the opt-in tag @web");
+}
+
+#[test]
+fn the_rerun_commands_repeat_what_the_failure_may_rest_on() {
+    let project = Project::new().config("profiles.ci.env.MODE = 'ci'").file(
+        "features/a.feature",
+        PASSES.replace("true", "test x$MODE = x"),
+    );
+    let flags = "--profile ci --browser firefox --isolation reuse";
+    let one = format!("greenroom test features/a.feature:2 {flags}");
+    project
+        .run(format!("test {flags}").split(' '))
+        .exits(1)
+        .says(&format!("{one}\n"))
+        .says(&format!("greenroom test --failed {flags}\n"));
+    for file in ["report.html", "failures/1-other/failure.md"] {
+        let text = project.read(&format!("greenroom-results/{file}"));
+        assert!(text.contains(&one), "{file}");
+    }
+    project
+        .run("test --profile ci --suite default".split(' '))
+        .says("a.feature:2 --suite default --profile ci\n")
+        .says("--failed --suite default --profile ci\n");
+}

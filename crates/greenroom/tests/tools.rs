@@ -62,7 +62,7 @@ fn pids(project: &Project, file: &str) -> Vec<u32> {
 #[test]
 fn timing_saves_a_baseline_and_fails_a_run_that_exceeds_it() {
     let project =
-        with_a_service().feature("Scenario: a\n When I run \"echo 1 >> runs; test ! -e broken\"");
+        with_a_service().feature("Scenario: a\n When I run \"echo 1 >> runs; test ! -e slow || sleep 0.11; test ! -e broken\"");
     project
         .run(["timing"])
         .exits(0)
@@ -83,6 +83,7 @@ fn timing_saves_a_baseline_and_fails_a_run_that_exceeds_it() {
     project.write("greenroom-timing.json", baseline(900_000));
     project.run(["timing"]).exits(0).says("No slower");
     project.write("greenroom-timing.json", baseline(1));
+    project.write("slow", "");
     project
         .run(["timing"])
         .exits(1)

@@ -75,14 +75,16 @@ export function timeline(scenario, attempt, evidence) {
     type: 'checkbox',
     change: () => steps.forEach(({ toggle }) => toggle(everything.checked)),
   });
+  // A test from a JUnit report has no steps to put its activity under.
   const list =
-    steps.length > 0 &&
-    h(
-      'ol',
-      'card steps',
-      steps.map(({ item }) => item),
-    );
-  const aside = all.length > 0 && h('label', {}, everything, 'Show all activity');
+    steps.length > 0
+      ? h(
+          'ol',
+          'card steps',
+          steps.map(({ item }) => item),
+        )
+      : all.length > 0 && h('ul', { class: 'card activity', 'aria-label': 'During the test' }, all.map(happeningRow));
+  const aside = steps.length > 0 && all.length > 0 && h('label', {}, everything, 'Show all activity');
   return Boolean(list || stage) && section('Timeline', aside, h('div', 'timeline', list, stage?.element));
 }
 

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use greenroom_core::event::{
-    Attachment, AttemptId, Case, CaseId, Covered, Event, Feature, Kind, Outcome, Shard, Task,
+    Attachment, AttemptId, Case, CaseId, Covered, Event, Feature, Invocation, Kind, Outcome, Shard,
+    Task,
 };
 use greenroom_core::evidence::{Cause, Evidence};
 use greenroom_core::{Diagnostic, Verdict};
@@ -45,6 +46,7 @@ pub struct CaseResult {
     pub attempts: Vec<Attempt>,
     /// Whether it was run by the command of its suite, and not by Greenroom.
     pub imported: bool,
+    pub(crate) invocation: Arc<Invocation>,
     skipped: bool,
 }
 
@@ -92,6 +94,7 @@ impl Run {
         let mut fold = Fold {
             positions: HashMap::new(),
             command_suites: HashSet::new(),
+            invocation: Arc::default(),
             run: Self {
                 started: time(events.first()),
                 finished: time(events.last()),
@@ -170,6 +173,7 @@ struct Fold {
     run: Run,
     positions: HashMap<CaseId, usize>,
     command_suites: HashSet<String>,
+    invocation: Arc<Invocation>,
 }
 
 impl Fold {
@@ -227,6 +231,7 @@ impl Fold {
                 finished: event.at,
                 elapsed: *elapsed,
             }),
+            Kind::Invoked(invocation) => self.invocation = invocation.clone(),
             Kind::Sharded(shard) => self.run.shard = Some(shard.clone()),
             Kind::Coverage(operations) => self.run.coverage.clone_from(operations),
             Kind::TaskStarted(_) | Kind::Notice(_) => {}
@@ -242,6 +247,7 @@ impl Fold {
                 case: case.clone(),
                 attempts: Vec::new(),
                 imported: self.command_suites.contains(&case.suite),
+                invocation: self.invocation.clone(),
                 skipped: false,
             });
         }

@@ -13,6 +13,8 @@ use crate::{Run, Status, phases};
 const TOTAL: &str = "Total";
 /// In percent.
 const TOLERANCE: u64 = 20;
+/// In milliseconds. A short run varies by more than the tolerance for no reason.
+const LEAST_REGRESSION: u64 = 100;
 
 /// Milliseconds by phase.
 type Phases = IndexMap<String, u64>;
@@ -74,12 +76,13 @@ impl Timing {
         format!("{:#}\n", serde_json::json!(self))
     }
 
-    /// For each kind of run whose total has grown by more than the tolerance. A single phase is too noisy to judge.
+    /// For each kind of run whose total has grown by more than the tolerance, and than noise. A single phase is too noisy to judge.
     pub fn regressions(&self, baseline: &Self) -> Vec<Diagnostic> {
         let pairs = self.kinds().into_iter().zip(baseline.kinds());
         let slower = pairs.filter_map(|((kind, now), (_, before))| {
             let (now, before) = (*now.get(TOTAL)?, *before.get(TOTAL)?);
-            (now * 100 > before.saturating_mul(100 + TOLERANCE)).then(|| {
+            let is_noise = now.saturating_sub(before) < LEAST_REGRESSION;
+            (!is_noise && now * 100 > before.saturating_mul(100 + TOLERANCE)).then(|| {
                 format!(
                     "a {kind} run takes {}, more than {TOLERANCE}% over the baseline's {}",
                     shown(now),
@@ -152,4 +155,21 @@ fn medians(samples: &[Sample]) -> Phases {
 
 fn shown(milliseconds: u64) -> String {
     duration::show(Duration::from_millis(milliseconds))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_regression_is_over_a_fifth_and_at_least_100_ms() {
+        let timing = |total| Timing {
+            scenarios: 1,
+            cold: [(TOTAL.into(), total)].into(),
+            warm: Phases::new(),
+        };
+        let regresses = |before, now| !timing(now).regressions(&timing(before)).is_empty();
+        assert!(!regresses(54, 153) && regresses(54, 154));
+        assert!(!regresses(1000, 1200) && regresses(1000, 1201));
+    }
 }

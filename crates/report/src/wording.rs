@@ -1,6 +1,6 @@
 //! What the reports say in the same words.
 
-use greenroom_core::event::{Case, Task};
+use greenroom_core::event::{Case, Invocation, Task};
 use greenroom_core::evidence::Cause;
 use greenroom_core::{Diagnostic, Verdict};
 
@@ -104,13 +104,30 @@ pub(crate) fn location(case: &Case) -> String {
 
 /// The shell command that runs this case again with as little else as can be.
 pub(crate) fn rerun(result: &CaseResult) -> String {
-    let case = &result.case;
-    if result.imported {
-        return format!("greenroom test --suite {}", shell_word(&case.suite));
-    }
+    let (case, Invocation { flags, suites }) = (&result.case, &*result.invocation);
     let dot = if case.path.starts_with('-') { "./" } else { "" };
-    let path = shell_word(&format!("{dot}{}", location(case)));
-    format!("greenroom test {path}")
+    let path = format!("{dot}{}", location(case));
+    match (result.imported, suites.is_empty()) {
+        (true, _) => test_command(&["--suite", &case.suite], flags),
+        (false, true) => test_command(&[&path], flags),
+        (false, false) => test_command(&[&path, "--suite", &case.suite], flags),
+    }
+}
+
+/// The shell command that runs every failure again.
+pub(crate) fn rerun_failed(Invocation { flags, suites }: &Invocation) -> String {
+    match suites.is_empty() {
+        true => test_command(&["--failed"], flags),
+        false => test_command(&["--failed", "--suite", &suites.join(",")], flags),
+    }
+}
+
+fn test_command(selection: &[&str], flags: &[String]) -> String {
+    let flags = flags.iter().map(String::as_str);
+    let words: Vec<_> = (selection.iter().copied().chain(flags))
+        .map(shell_word)
+        .collect();
+    format!("greenroom test {}", words.join(" "))
 }
 
 fn shell_word(word: &str) -> String {

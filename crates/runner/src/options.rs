@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use clap::builder::FalseyValueParser;
 use clap::{Args, ValueEnum};
+use greenroom_core::event::Invocation;
 use greenroom_core::template::plain;
 use greenroom_core::toml::Parsed;
 use greenroom_gherkin::TagExpression;
@@ -100,6 +101,9 @@ macro_rules! running_options {
             /// Keep the stack and the browser up, and rerun what a saved file affects
             #[arg(long)]
             pub(crate) watch: bool,
+
+            #[arg(skip)]
+            pub(crate) invocation: Invocation,
         }
 
         #[derive(Default, Deserialize)]
@@ -121,7 +125,7 @@ macro_rules! running_options {
         impl RunOptions {
             /// The command line wins over the profile.
             pub(crate) fn over(self, profile: &Profile) -> Self {
-                Self { $($name: given_or(self.$name, &profile.$name),)* watch: self.watch }
+                Self { $($name: given_or(self.$name, &profile.$name),)* ..self }
             }
         }
     };
@@ -202,6 +206,10 @@ fn absolute(path: &str) -> std::io::Result<PathBuf> {
     std::path::absolute(path)
 }
 
+fn written(value: impl ValueEnum) -> Option<String> {
+    Some(value.to_possible_value()?.get_name().to_owned())
+}
+
 fn given_or<T: Default + PartialEq + Clone>(given: T, otherwise: &T) -> T {
     if given == T::default() {
         otherwise.clone()
@@ -213,6 +221,23 @@ fn given_or<T: Default + PartialEq + Clone>(given: T, otherwise: &T) -> T {
 impl RunOptions {
     pub fn watches(&self) -> bool {
         self.watch
+    }
+
+    /// Notes what a rerun has to repeat, before the profile adds its own. Never `--remote`, whose URL may hold a key.
+    pub(crate) fn invoked_with(mut self, selection: &Selection) -> Self {
+        let given = [
+            ("--profile", selection.profile.clone()),
+            ("--browser", self.browser.and_then(written)),
+            ("--isolation", self.isolation.and_then(written)),
+        ];
+        let flags = given
+            .into_iter()
+            .filter_map(|(flag, value)| Some([flag.to_owned(), value?]));
+        self.invocation.flags = flags.flatten().collect();
+        if selection.profile.is_some() {
+            self.invocation.suites.clone_from(&selection.suites);
+        }
+        self
     }
 
     pub(crate) fn slow_mo(&self) -> Duration {
@@ -289,5 +314,21 @@ impl<'de> Deserialize<'de> for Recording {
         let written = plain(&Value::deserialize(from)?).replace([' ', '_'], "-");
         Self::from_str(&written, false)
             .map_err(|_| D::Error::custom("expected true, false, \"on-failure\" or \"on-retry\""))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rerun_is_never_given_the_remote_url() {
+        let options = RunOptions {
+            browser: Some(Engine::Webkit),
+            remote: Some("http://user:key@grid.test".into()),
+            ..RunOptions::default()
+        };
+        let flags = options.invoked_with(&Selection::default()).invocation.flags;
+        assert_eq!(flags, ["--browser", "webkit"]);
     }
 }

@@ -14,6 +14,48 @@ use crate::{Diagnostic, Place};
 const WRITTEN_FIELDS: [&str; 5] = ["name", "description", "text", "value", "content"];
 
 impl Redactor {
+    /// A redacted copy for a live view, which reads no source, steps, messages, attachments or evidence.
+    pub fn brief(&self, event: &Event) -> Event {
+        let with = |kind| Event { at: event.at, kind };
+        let mut brief = match &event.kind {
+            Kind::Planned { cases, .. } => {
+                let no_pickle = Message::of(&());
+                let cases = cases.iter().map(|case| {
+                    let (name, path) = self.name_and_path(case);
+                    Case {
+                        id: case.id,
+                        suite: case.suite.clone(),
+                        path,
+                        line: case.line,
+                        name,
+                        tags: Vec::new(),
+                        steps: Vec::new(),
+                        pickle: no_pickle.clone(),
+                    }
+                });
+                return with(Kind::Planned {
+                    features: Vec::new(),
+                    cases: cases.collect(),
+                });
+            }
+            Kind::AttemptFinished {
+                attempt,
+                outcome,
+                will_retry,
+                ..
+            } => with(Kind::AttemptFinished {
+                attempt: *attempt,
+                outcome: outcome.clone(),
+                will_retry: *will_retry,
+                attachments: Vec::new(),
+                evidence: None,
+            }),
+            _ => event.clone(),
+        };
+        self.event(&mut brief);
+        brief
+    }
+
     pub fn event(&self, event: &mut Event) {
         match &mut event.kind {
             Kind::Planned { features, cases } => {
@@ -57,6 +99,7 @@ impl Redactor {
                 elapsed: _,
                 passed: _,
             }
+            | Kind::Invoked(_)
             | Kind::Sharded(_)
             | Kind::Finished(_) => {}
         }
@@ -106,13 +149,12 @@ impl Redactor {
         }: &mut Feature,
     ) {
         self.string(source);
-        let tree = document.tree();
-        self.message(document, tree);
+        self.message(document);
     }
 
-    fn case(
-        &self,
-        Case {
+    fn case(&self, case: &mut Case) {
+        let masked = self.name_and_path(case);
+        let Case {
             id: _,
             suite: _,
             path,
@@ -121,28 +163,31 @@ impl Redactor {
             tags: _,
             steps,
             pickle,
-        }: &mut Case,
-    ) {
-        // "A wrong password is refused" keeps its name when the password that it types is `wrong`.
-        let tree = pickle.tree();
-        let is_outline_row = tree["astNodeIds"].get(1).is_some();
-        let is_plain_word =
-            |secret: Range<usize>| name[secret].bytes().all(|byte| byte.is_ascii_lowercase());
-        // Another runner puts its parameters into names.
-        if is_outline_row
-            || steps.is_empty()
-            || !self.find(name.as_bytes()).into_iter().all(is_plain_word)
-        {
-            self.string(name);
-        }
-        if steps.is_empty() {
-            self.string(path);
-        }
+        } = case;
+        (*name, *path) = masked;
         steps.iter_mut().for_each(|step| self.string(step));
-        self.message(pickle, tree);
+        self.message(pickle);
     }
 
-    fn message(&self, message: &mut Message, mut tree: Value) {
+    fn name_and_path(&self, case: &Case) -> (String, String) {
+        let (mut name, mut path) = (case.name.clone(), case.path.clone());
+        let found = self.find(name.as_bytes());
+        // "A wrong password is refused" keeps its name when the password that it types is `wrong`.
+        let is_plain_word =
+            |secret: Range<usize>| name[secret].bytes().all(|byte| byte.is_ascii_lowercase());
+        let is_outline_row = || case.pickle.tree()["astNodeIds"].get(1).is_some();
+        // Another runner puts its parameters into names.
+        if case.steps.is_empty() {
+            self.string(&mut name);
+            self.string(&mut path);
+        } else if !found.is_empty() && (!found.into_iter().all(is_plain_word) || is_outline_row()) {
+            self.string(&mut name);
+        }
+        (name, path)
+    }
+
+    fn message(&self, message: &mut Message) {
+        let mut tree = message.tree();
         if self.written_fields(&mut tree) {
             *message = Message::of(&tree);
         }
@@ -181,7 +226,35 @@ impl Redactor {
 #[cfg(test)]
 mod tests {
     use super::super::tests::redactor;
-    use crate::{Diagnostic, Source};
+    use super::*;
+    use crate::Source;
+    use crate::event::CaseId;
+
+    #[test]
+    fn a_brief_copy_masks_names_as_the_whole_does_and_holds_no_steps() {
+        let case = |nodes: &[&str]| Case {
+            id: CaseId(0),
+            suite: "a".into(),
+            path: "a.feature".into(),
+            line: 1,
+            name: "A wrong password".into(),
+            tags: Vec::new(),
+            steps: vec!["When I type wrong".into()],
+            pickle: Message::of(&serde_json::json!({ "astNodeIds": nodes })),
+        };
+        let kind = Kind::Planned {
+            features: Vec::new(),
+            cases: vec![case(&["scenario"]), case(&["outline", "row"])],
+        };
+        let at = std::time::SystemTime::UNIX_EPOCH;
+        let Kind::Planned { cases, .. } = redactor(&["wrong"]).brief(&Event { at, kind }).kind
+        else {
+            panic!("it is of another kind");
+        };
+        assert_eq!(cases[0].name, "A wrong password");
+        assert_eq!(cases[1].name, "A [redacted] password");
+        assert!(cases[0].steps.is_empty() && cases[0].pickle.tree().is_null());
+    }
 
     #[test]
     fn a_mark_stays_on_its_words_when_the_line_is_masked() {

@@ -65,3 +65,20 @@ fn a_page_may_be_missing_while_a_seed_is_blocked() {
         .exits(0)
         .says("warm-up");
 }
+
+#[test]
+fn its_placeholders_are_planned_for_a_command_suite() {
+    warming("['/{{app.prot}}']", "")
+        .run(["test"])
+        .exits(2)
+        .says("app.port");
+    let seed = r#"
+        [seeds.page]
+        command = """echo '{"status": 503}'"""
+        [profiles.default]
+        seeds = []
+    "#;
+    warming("['/{{seeds.page.status}}']", seed)
+        .run(["test"])
+        .says("/503 answered 503");
+}

@@ -50,3 +50,26 @@ fn greenroom_reads_its_own_report() {
     .unwrap();
     reader.run(["test"]).exits(0);
 }
+
+#[test]
+fn a_test_with_no_steps_shows_its_log_lines() {
+    let config = r#"
+        [services.app]
+        command = "touch said; echo up; exec tail -s 0.02 -f said"
+        ready = { log = "up" }
+        [suites.old]
+        command = """echo the till is jammed >> said; sleep 0.3
+          echo '<testsuite><testcase name="a"><failure/></testcase></testsuite>' > out.xml; false"""
+        results = "out.xml"
+    "#;
+    let wrapped = Project::new().config(config);
+    wrapped.run(["test"]).exits(1);
+    let report = wrapped.path("greenroom-results/report.html");
+    let reader = Project::new().config("").feature(&format!(
+        r#"Scenario: a
+          When I open "file://{}#scenario=1"
+          Then the "During the test" list should contain "the till is jammed""#,
+        report.display()
+    ));
+    reader.run(["test"]).exits(0);
+}

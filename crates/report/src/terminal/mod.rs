@@ -53,6 +53,7 @@ impl Terminal {
         }
     }
 
+    /// It reads only what [`Redactor::brief`](greenroom_core::redact::Redactor::brief) keeps of an event.
     pub fn event(&mut self, event: &Event) {
         match &event.kind {
             Kind::Planned { cases, .. } => self.planned(cases),
@@ -103,7 +104,7 @@ impl Terminal {
                     .activities
                     .retain(|activity| matches!(activity.of, Work::Attempt(_)));
             }),
-            Kind::Coverage(_) | Kind::Sharded(_) => {}
+            Kind::Coverage(_) | Kind::Invoked(_) | Kind::Sharded(_) => {}
             Kind::Finished(_) => self.progress = None,
         }
     }

@@ -157,9 +157,10 @@ fn ending(run: &Run, results: &Path) -> String {
                 "Report",
                 &shown(&results.join(REPORT)),
             ));
-            let failed = run.count(Status::Failed) + run.count(Status::Flaky) > 0;
-            if failed && run.verdict != Some(Verdict::Passed) {
-                lines.push(line::labelled(STRONG, "Rerun", "greenroom test --failed"));
+            let failed = (run.cases.iter()).find(|result| result.failures().next().is_some());
+            if let Some(failed) = failed.filter(|_| run.verdict != Some(Verdict::Passed)) {
+                let command = wording::rerun_failed(&failed.invocation);
+                lines.push(line::labelled(STRONG, "Rerun", &inert(&command)));
             }
             lines.push(line::labelled(style, label, &wording::verdict(run)));
             lines.join("\n")

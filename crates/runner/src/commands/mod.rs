@@ -15,10 +15,11 @@ mod watch;
 use std::io::Write;
 use std::path::Path;
 
+use greenroom_core::diagnostic::inert;
 use greenroom_core::redact::{Redactor, Secrets};
 use greenroom_core::{Diagnostic, Verdict};
 
-use crate::plan::{Plan, Purpose, Selected, everything, select};
+use crate::plan::{Plan, Purpose, Selected, everything, select, strays};
 use crate::project::Project;
 use crate::run::Folders;
 use crate::run::held::starter::{self, Tie};
@@ -160,6 +161,12 @@ pub fn check(selection: &Selection, options: RunOptions) -> Verdict {
         let (scenarios, files) = (selected.picks.len(), selected.files.len());
         // Freeing a large plan piece by piece would only delay the exit.
         std::mem::forget(Plan::new(project, selected, purpose)?);
+        if purpose == Purpose::Check {
+            for file in strays(project) {
+                let file = inert(&project.shown(&file));
+                say(&format!("{file} is in no suite, so it never runs."));
+            }
+        }
         say(&format!(
             "No problems in {} of {}.",
             count(scenarios, "scenario"),
@@ -202,7 +209,7 @@ fn load(
     let mut project = Project::load(
         &Project::find_root()?,
         selection.profile.as_deref(),
-        options,
+        options.invoked_with(selection),
         secrets,
     )?;
     let slice = selection.shard.unwrap_or_default();

@@ -13,7 +13,7 @@ use super::Variables;
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Diagnose {
-    /// The command runs once for each different match in the scenario's URLs. Without it, once.
+    /// The command runs once for each different match in the scenario's URLs and the bodies of their replies. Without it, once.
     pub capture: Option<Parsed<Capture>>,
     pub command: Template,
     pub cwd: Option<Template>,

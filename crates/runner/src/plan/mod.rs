@@ -4,6 +4,7 @@ mod code;
 mod data;
 mod engine;
 mod features;
+mod left_out;
 mod matching;
 mod needs;
 mod operations;
@@ -15,6 +16,7 @@ mod remarks;
 mod routine;
 mod scenario;
 mod select;
+mod suite_files;
 mod target;
 mod visit;
 
@@ -34,6 +36,7 @@ pub(crate) use remarks::Remarked;
 pub(crate) use routine::{Part, Routine};
 pub(crate) use scenario::{CommandSuite, Scenario};
 pub(crate) use select::{NamedSuite, Selected, everything, select};
+pub(crate) use suite_files::strays;
 pub(crate) use visit::{Destination, Visit};
 
 use crate::openapi;
@@ -96,6 +99,8 @@ impl Purpose {
 pub(crate) struct Plan<'p> {
     pub purpose: Purpose,
     pub scenarios: Vec<Scenario<'p>>,
+    /// See [`Selected::why_empty`].
+    pub why_empty: Vec<String>,
     /// Under `prove`, one for each scenario.
     pub remarks: Vec<Remarked>,
     /// Under `parity`.
@@ -174,7 +179,12 @@ impl<'p> Plan<'p> {
             source: file.source.text.clone(),
             document: Message::of(&file.document),
         });
-        let cases = self.cases().map(|(id, Scenario { pick, .. })| {
+        // The rounds of a scenario share its message.
+        let pickles: Vec<_> = (self.scenarios.iter())
+            .map(|scenario| Message::of(scenario.pick.pickle()))
+            .collect();
+        let cases = self.cases().zip(pickles.iter().cycle());
+        let cases = cases.map(|((id, Scenario { pick, .. }), pickle)| {
             let steps = pick.pickle().steps.iter();
             Case {
                 id,
@@ -184,9 +194,9 @@ impl<'p> Plan<'p> {
                 name: pick.pickle().name.clone(),
                 tags: pick.tags().map(String::from).collect(),
                 steps: steps
-                    .map(|step| format!("{}{}", step.keyword, step.text))
+                    .map(|step| [step.keyword, &*step.text].concat())
                     .collect(),
-                pickle: Message::of(pick.pickle()),
+                pickle: pickle.clone(),
             }
         });
         Kind::Planned {

@@ -17,6 +17,10 @@ pub(crate) struct Pick<'p> {
     pub(super) index: usize,
     /// See [`Key::namesakes`].
     pub(super) namesakes: usize,
+    /// Whether the command line's paths, `--tags`, `--name` and `--failed` all let it through.
+    pub(super) is_asked_for: bool,
+    /// Whether `--failed` or its line points at it, which opts in to its tags.
+    pub(super) is_singled_out: bool,
     pub wanted: bool,
 }
 

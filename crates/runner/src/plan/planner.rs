@@ -79,7 +79,7 @@ impl<'p> Planner<'p> {
 
     pub(super) fn plan(
         mut self,
-        selected: Selected<'p>,
+        mut selected: Selected<'p>,
         errand: Option<Errand<'p>>,
     ) -> Result<Plan<'p>, Vec<Diagnostic>> {
         let Project {
@@ -106,6 +106,7 @@ impl<'p> Planner<'p> {
             );
         }
 
+        let why_empty = std::mem::take(&mut selected.why_empty);
         let (scenarios, command_suites) = self.selection(selected)?;
         let to_run = || {
             scenarios
@@ -148,7 +149,9 @@ impl<'p> Planner<'p> {
         self.requires_variables =
             !suites.is_empty() || matches!(self.purpose, Purpose::Reset | Purpose::Build);
         self.templates(environment.variables.values());
-        if to_run().any(Scenario::opens_the_app) {
+        if to_run().any(Scenario::opens_the_app)
+            || command_suites.iter().any(CommandSuite::opens_the_app)
+        {
             needs.add(&self.later_templates(&config.warm_up));
         }
         if to_run().next().is_some()
@@ -203,6 +206,7 @@ impl<'p> Planner<'p> {
         Ok(Plan {
             purpose: self.purpose,
             scenarios,
+            why_empty,
             remarks,
             routes,
             visit,
@@ -224,6 +228,9 @@ impl<'p> Planner<'p> {
         selected: Selected<'p>,
     ) -> Result<(Vec<Scenario<'p>>, Vec<CommandSuite<'p>>), Diagnostic> {
         self.refuse_all(selected.miscounts);
+        if !self.purpose.only_prepares() {
+            self.refuse_all(selected.empty_globs);
+        }
         let scenarios = self.scenarios(&selected.files, selected.picks)?;
         self.requires_variables = true;
         let command_suites = selected

@@ -9,7 +9,7 @@ use super::needs::Needs;
 use super::planner::Planner;
 use super::routine::Matched;
 use super::{NamedSuite, Part, Pick, Routine};
-use crate::config::{Suite, Tag, named, names};
+use crate::config::{Lane, Suite, Tag, named, names};
 
 pub(crate) struct Scenario<'p> {
     pub pick: Pick<'p>,
@@ -32,6 +32,13 @@ pub(crate) struct CommandSuite<'p> {
     /// Whose sign-in it is handed.
     pub actors: IndexSet<&'p str>,
     pub needs: Needs<'p>,
+}
+
+impl CommandSuite<'_> {
+    /// Whether it may open pages of the config's base URL.
+    pub(crate) fn opens_the_app(&self) -> bool {
+        self.suite.lane == Lane::Service && self.suite.serve.is_none()
+    }
 }
 
 impl<'p> Planner<'p> {

@@ -1,20 +1,20 @@
 //! Which scenarios and command suites the command line and the profile ask for.
 
 use std::collections::{BTreeSet, HashMap};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use greenroom_core::Diagnostic;
 use greenroom_gherkin::TagExpression;
-use indexmap::IndexSet;
+use indexmap::IndexMap;
 
-use super::Pick;
 use super::features::{FeatureFile, Library};
 use super::target::Target;
+use super::{Pick, left_out, suite_files};
+use crate::Selection;
 use crate::config::{Suite, names, unknown};
 use crate::history::{self, Key};
 use crate::project::Project;
-use crate::{Selection, files};
 
 /// The suite of a project that names none.
 const ONLY_SUITE: &str = "default";
@@ -33,21 +33,34 @@ pub(crate) struct Selected<'p> {
     pub opted_in: Vec<String>,
     /// For each suite that holds another number of scenarios than it pins.
     pub miscounts: Vec<Diagnostic>,
+    /// For each glob of a suite that matches no file.
+    pub empty_globs: Vec<Diagnostic>,
+    /// If nothing is selected, what is known to have left scenarios out.
+    pub why_empty: Vec<String>,
 }
 
-struct Filter<'a> {
+pub(super) struct Filter<'a> {
     project: &'a Project,
-    selection: &'a Selection,
+    pub selection: &'a Selection,
     targets: Vec<Target>,
-    failures: Option<BTreeSet<Key>>,
+    pub failures: Option<BTreeSet<Key>>,
 }
 
 pub(crate) fn select<'p>(
     project: &'p Project,
     selection: &Selection,
 ) -> Result<Selected<'p>, Vec<Diagnostic>> {
-    let mut selected = gather(project, selection, suites(project, selection)?)?;
+    let suites = suites(project, selection)?;
+    let filter = Filter::new(project, selection)?;
+    let mut selected = gather(project, &filter, suites)?;
     selected.picks.retain(|pick| pick.wanted);
+    if selected.picks.is_empty()
+        && selected.command_suites.is_empty()
+        // A mistake in a suite that was not selected does not change the verdict.
+        && let Ok(all) = gather(project, &filter, all_suites(project))
+    {
+        selected.why_empty = left_out::reasons(&filter, &all.picks, &selected.suites);
+    }
     Ok(selected)
 }
 
@@ -56,7 +69,8 @@ pub(crate) fn everything(project: &Project) -> Result<Selected<'_>, Vec<Diagnost
     let selection = Selection::default();
     let usual = suites(project, &selection)?;
     let is_usual = |suite: &str| usual.iter().any(|(name, _)| *name == suite);
-    let mut selected = gather(project, &selection, all_suites(project))?;
+    let filter = Filter::new(project, &selection)?;
+    let mut selected = gather(project, &filter, all_suites(project))?;
     for pick in &mut selected.picks {
         pick.wanted &= is_usual(pick.suite_name);
     }
@@ -66,41 +80,43 @@ pub(crate) fn everything(project: &Project) -> Result<Selected<'_>, Vec<Diagnost
 
 fn gather<'p>(
     project: &'p Project,
-    selection: &Selection,
+    filter: &Filter,
     suites: Vec<NamedSuite<'p>>,
 ) -> Result<Selected<'p>, Vec<Diagnostic>> {
-    let filter = Filter {
-        project,
-        selection,
-        targets: (selection.paths.iter().map(|path| Target::parse(path)))
-            .collect::<Result<_, _>>()?,
-        failures: selection.failed.then(|| history::failures(&project.root)),
-    };
     let (mut command_suites, suites): (Vec<_>, Vec<_>) = suites
         .into_iter()
         .partition(|(_, suite)| suite.command.is_some());
     command_suites.retain(|(name, _)| filter.wants_command_suite(name));
 
-    let mut unreached: Vec<_> = filter
-        .targets
-        .iter()
-        .filter(|target| target.path.is_file())
+    // Naming suites narrows a folder to them.
+    let is_narrowed = !filter.selection.suites.is_empty()
+        || (filter.selection.profile.is_some() && project.profile.suites.is_some());
+    let mut unreached: IndexMap<_, _> = (filter.targets.iter())
+        .filter(|target| !(target.is_folder && is_narrowed))
+        .flat_map(|target| &target.files)
+        .collect();
+    let mut unmet_lines: Vec<_> = (filter.targets.iter())
+        .flat_map(|target| target.lines.iter().map(move |line| (target, *line)))
         .collect();
     let mut library = Library::default();
-    let (mut picks, mut miscounts) = (Vec::new(), Vec::new());
+    let (mut picks, mut miscounts, mut empty_globs) = (Vec::new(), Vec::new(), Vec::new());
     for &(name, suite) in &suites {
         let (mut held, errors) = (0, library.errors.len());
-        for path in feature_files(project, suite, &filter.targets)? {
+        for path in suite_files::of_suite(project, suite, &filter.targets, &mut empty_globs)? {
             let real = match filter.targets.is_empty() {
                 true => path.clone(),
-                false => path.canonicalize().unwrap_or(path.clone()),
+                false => suite_files::real(&path),
             };
-            unreached.retain(|target| target.path != real);
+            unreached.swap_remove(&real);
             let is_named = filter.targets.is_empty() || filter.naming(&real).next().is_some();
             if (is_named || suite.scenarios.is_some())
                 && let Some(file) = library.get(&path, project)
             {
                 held += file.pickles.len();
+                unmet_lines.retain(|(target, line)| {
+                    !(target.files.contains_key(&real)
+                        && file.pickles.iter().any(|it| it.is_selected_by(*line)))
+                });
                 picks.extend(
                     is_named
                         .then(|| filter.picks((name, suite), &file, &real))
@@ -113,15 +129,21 @@ fn gather<'p>(
             miscounts.extend(super::miscount(project, (name, suite), held));
         }
     }
-    library.errors.extend(unreached.into_iter().map(|target| {
-        Diagnostic::new(format!(
-            "{} is in none of the selected suites",
-            target.written
-        ))
-        .note("a suite holds the files and folders that its `features` lists in greenroom.toml")
+    unreached.sort_keys();
+    library.errors.extend(unreached.values().map(|file| {
+        let file = project.shown(file);
+        Diagnostic::new(format!("{file} is in none of the selected suites"))
+            .note("a suite holds the files and folders that its `features` lists in greenroom.toml")
     }));
     if !library.errors.is_empty() {
         return Err(library.errors);
+    }
+    if !unmet_lines.is_empty() {
+        let errors = unmet_lines.into_iter().map(|(target, line)| {
+            Diagnostic::new(format!("{}:{line} selects no scenario", target.written))
+                .note("`greenroom list` shows the line of each")
+        });
+        return Err(errors.collect());
     }
     let opt_in = project
         .config
@@ -135,10 +157,22 @@ fn gather<'p>(
         files: library.files,
         opted_in: opt_in.filter(|tag| filter.requests(tag)).collect(),
         miscounts,
+        empty_globs,
+        why_empty: Vec::new(),
     })
 }
 
-impl Filter<'_> {
+impl<'a> Filter<'a> {
+    fn new(project: &'a Project, selection: &'a Selection) -> Result<Self, Diagnostic> {
+        let targets = (selection.paths.iter()).map(|path| Target::parse(project, path));
+        Ok(Self {
+            project,
+            selection,
+            targets: targets.collect::<Result<_, _>>()?,
+            failures: selection.failed.then(|| history::failures(&project.root)),
+        })
+    }
+
     fn picks<'p>(
         &self,
         (suite_name, suite): NamedSuite<'p>,
@@ -157,25 +191,24 @@ impl Filter<'_> {
                 file: file.clone(),
                 index,
                 namesakes,
+                is_asked_for: false,
+                is_singled_out: self.failures.is_some()
+                    || self.naming(real).any(|target| target.names(pickle)),
                 wanted: false,
             };
-            pick.wanted = self.wants(&pick, real);
+            pick.is_asked_for = self.asks_for(&pick, real);
+            pick.wanted = pick.is_asked_for
+                && self.unmet_tags_of_profile(&pick).is_none()
+                && self.unrequested_tags(&pick).next().is_none();
             pick
         });
         picks.collect()
     }
 
-    fn wants(&self, pick: &Pick, real: &Path) -> bool {
+    fn asks_for(&self, pick: &Pick, real: &Path) -> bool {
         let pickle = pick.pickle();
-        let is_asked_for =
-            self.failures.is_some() || self.naming(real).any(|target| target.names(pickle));
-        let mut opt_in = pick
-            .configured_tags(&self.project.config)
-            .filter(|(_, tag)| tag.opt_in);
         (self.targets.is_empty() || self.naming(real).any(|target| target.selects(pickle)))
-            && self
-                .expressions()
-                .all(|expression| expression.matches(&pickle.tags))
+            && (self.selection.tags.iter()).all(|expression| expression.matches(&pickle.tags))
             && self
                 .selection
                 .name
@@ -185,7 +218,18 @@ impl Filter<'_> {
                 .failures
                 .as_ref()
                 .is_none_or(|failures| failures.contains(&pick.key()))
-            && (is_asked_for || opt_in.all(|(tag, _)| self.requests(&tag)))
+    }
+
+    pub(super) fn unmet_tags_of_profile(&self, pick: &Pick) -> Option<&TagExpression> {
+        let tags = &self.project.profile.tags.as_ref()?.0;
+        (!tags.matches(&pick.pickle().tags)).then_some(tags)
+    }
+
+    /// Its opt-in tags that nothing opts in to.
+    pub(super) fn unrequested_tags(&self, pick: &Pick) -> impl Iterator<Item = String> {
+        pick.configured_tags(&self.project.config)
+            .filter(|(name, tag)| tag.opt_in && !pick.is_singled_out && !self.requests(name))
+            .map(|(name, _)| name)
     }
 
     /// Its tests are not known beforehand, so it counts as one scenario with no path, name or tags.
@@ -204,17 +248,17 @@ impl Filter<'_> {
     fn naming(&self, file: &Path) -> impl Iterator<Item = &Target> {
         self.targets
             .iter()
-            .filter(move |target| file.starts_with(&target.path))
+            .filter(move |target| target.files.contains_key(file))
     }
 
-    fn expressions(&self) -> impl Iterator<Item = &TagExpression> {
+    pub(super) fn expressions(&self) -> impl Iterator<Item = &TagExpression> {
         self.selection
             .tags
             .iter()
             .chain(self.project.profile.tags.iter().map(|tags| &tags.0))
     }
 
-    fn requests(&self, tag: &str) -> bool {
+    pub(super) fn requests(&self, tag: &str) -> bool {
         self.expressions()
             .any(|expression| expression.requests(tag))
     }
@@ -250,31 +294,4 @@ fn all_suites(project: &Project) -> Vec<NamedSuite<'_>> {
         return vec![(ONLY_SUITE, Suite::plain())];
     }
     names(suites.keys()).zip(suites.values()).collect()
-}
-
-fn feature_files(
-    project: &Project,
-    suite: &Suite,
-    targets: &[Target],
-) -> Result<IndexSet<PathBuf>, Diagnostic> {
-    let find = |path: &Path| files::find(&project.root, path, &["feature"]);
-    let mut files = IndexSet::new();
-    if project.config.suites.is_empty() {
-        let usual = Some(Path::new("features"))
-            .filter(|usual| targets.is_empty() && project.root.join(usual).exists());
-        for path in targets
-            .iter()
-            .map(|target| target.path.as_path())
-            .chain(usual)
-        {
-            files.extend(find(path)?);
-        }
-    }
-    for written in &suite.features {
-        files.extend(
-            find(written.get_ref())
-                .map_err(|error| error.at(project.source.place(written.span())))?,
-        );
-    }
-    Ok(files)
 }

@@ -4,16 +4,22 @@ use std::path::{Path, PathBuf};
 
 use greenroom_core::Diagnostic;
 use greenroom_gherkin::Pickle;
+use indexmap::IndexMap;
+
+use super::suite_files;
+use crate::project::Project;
 
 pub(super) struct Target {
+    /// Without its lines.
     pub written: String,
-    /// Canonical.
-    pub path: PathBuf,
-    lines: Vec<usize>,
+    pub is_folder: bool,
+    /// The file, or the folder's feature files, each by its real path.
+    pub files: IndexMap<PathBuf, PathBuf>,
+    pub lines: Vec<usize>,
 }
 
 impl Target {
-    pub(super) fn parse(written: &str) -> Result<Self, Diagnostic> {
+    pub(super) fn parse(project: &Project, written: &str) -> Result<Self, Diagnostic> {
         let (mut path, mut lines) = (written, Vec::new());
         while let Some((before, Ok(line))) = path
             .rsplit_once(':')
@@ -22,16 +28,22 @@ impl Target {
             lines.push(line);
             path = before;
         }
-        match Path::new(path).canonicalize() {
-            Ok(path) => Ok(Self {
-                written: written.to_owned(),
-                path,
-                lines,
-            }),
-            Err(_) => Err(Diagnostic::new(format!(
-                "there is no file or folder {path}"
-            ))),
-        }
+        let real = (Path::new(path).canonicalize())
+            .map_err(|_| Diagnostic::new(format!("there is no file or folder {path}")))?;
+        let is_folder = real.is_dir();
+        let files = match is_folder {
+            true => suite_files::find(project, &real, Path::new(""))?,
+            false => vec![real],
+        };
+        let files = files
+            .into_iter()
+            .map(|file| (suite_files::real(&file), file));
+        Ok(Self {
+            written: path.to_owned(),
+            is_folder,
+            files: files.collect(),
+            lines,
+        })
     }
 
     pub(super) fn selects(&self, pickle: &Pickle) -> bool {

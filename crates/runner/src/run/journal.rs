@@ -58,8 +58,7 @@ impl Journal {
     pub(super) fn emitter(&self) -> Emitter {
         let journal = self.clone();
         Emitter::new(move |event| {
-            let mut shown = event.clone();
-            journal.secrets.redactor().event(&mut shown);
+            let shown = journal.secrets.redactor().brief(&event);
             let mut pages = journal.lock();
             if pages.is_hushed
                 && matches!(event.kind, Kind::TaskStarted(_) | Kind::TaskFinished { .. })
@@ -112,13 +111,19 @@ impl Journal {
 
     /// Writes the result files and the summary. Results that cannot be written make the environment wrong.
     pub(super) fn close(&self, mut verdict: Verdict, folders: &Folders) -> Verdict {
-        self.emitter().emit(Kind::Finished(verdict));
         let is_held = self.lock().shared.is_some();
         let held = if is_held {
             self.publish_held_logs(folders)
         } else {
             Ok(())
         };
+        let redactor = self.secrets.redactor();
+        if let Err(problem) = held.and(folders.publish_logs(&folders.logs(), &redactor)) {
+            verdict = verdict.max(Verdict::Environment);
+            self.emitter().emit(Kind::Problem(problem));
+        }
+        _ = fs::remove_dir_all(folders.logs());
+        self.emitter().emit(Kind::Finished(verdict));
         let Pages {
             events,
             terminal,
@@ -126,21 +131,20 @@ impl Journal {
             is_hushed,
             ..
         } = &mut *self.lock();
-        let redactor = self.secrets.redactor();
         events.iter_mut().for_each(|event| redactor.event(event));
         let mut run = Run::from_events(&std::mem::take(events));
-        let published = held.and(folders.publish_logs(&folders.logs(), &redactor));
-        _ = fs::remove_dir_all(folders.logs());
         let reported = if run.planned {
             history::record_durations(&folders.private, &run);
             greenroom_report::write(&run, &folders.results)
         } else {
             Ok(())
         };
-        if let Err(problem) = published.and(reported) {
+        if let Err(problem) = reported {
             verdict = verdict.max(Verdict::Environment);
             run.problems.push(problem);
             run.verdict = Some(verdict);
+            // The files that could be written hold the earlier verdict.
+            _ = greenroom_report::write(&run, &folders.results);
         }
         // The green run's "PASSED" must not stand beside an audit's findings.
         let shown = is_hushed.then(|| Run {

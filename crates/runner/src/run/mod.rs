@@ -69,7 +69,11 @@ fn run<'p>(
     let journal = Journal::new(project, plan.purpose);
     let events = journal.emitter();
     if plan.purpose.runs_scenarios() {
+        events.emit(Kind::Invoked(project.options.invocation.clone().into()));
         events.emit(plan.announcement());
+        for reason in &plan.why_empty {
+            events.emit(Kind::Notice(reason.clone()));
+        }
         let others_run = share.is_some_and(|share| {
             events.emit(Kind::Sharded(share.shard));
             share.is_of_something

@@ -8,7 +8,6 @@ use greenroom_core::{Diagnostic, Template};
 
 use super::world::{Fault, World};
 use super::{Stage, seeds};
-use crate::config::Lane;
 use crate::plan::Routine;
 
 /// A development server may compile the whole app at the first request.
@@ -58,7 +57,7 @@ fn visitors<'a>(stage: &Stage<'a>) -> Vec<Option<&'a str>> {
         .map(|(_, scenario)| &scenario.routine)
         .map(|routine| (routine.browsers.iter().flatten().next(), &routine.needs));
     let suites = (stage.plan.command_suites.iter())
-        .filter(|planned| planned.suite.lane == Lane::Service && planned.suite.serve.is_none())
+        .filter(|planned| planned.opens_the_app())
         .map(|planned| (planned.actors.first(), &planned.needs));
     scenarios
         .chain(suites)
