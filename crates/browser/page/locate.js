@@ -5,7 +5,7 @@ import { cannotBeNamed, fieldNames, FIELDS, nameOf } from './names.js';
 import { canonicalRole, roleOf, selectorFor } from './roles.js';
 import { codeEditorOf } from './states.js';
 import { holdersOf, isInline, matcher, plain, shows, textOf, withText } from './text.js';
-import { descendants, encloses, innermost, lineage, parentOf, referenced } from './tree.js';
+import { descendants, encloses, innermost, lineage, parentOf, referenced, withAncestors } from './tree.js';
 import { BACKDROP, isShut, presenceOf, SHOWN } from './visibility.js';
 import { notePassword } from './wait.js';
 
@@ -82,7 +82,7 @@ function bySelector(scope, selector) {
  */
 function areas(scope, area, sought) {
   const anchors = named(scope, { ...area, kind: 'text' });
-  const holders = sought && new Set(sought.flatMap(lineage));
+  const holders = sought && withAncestors(sought);
   const fits = (/** @type {Element} */ block) =>
     !isInline(block) && (holders?.has(block) ?? true) && (area.containing == null || shows(block, area.containing));
   const blocks = anchors.flatMap((anchor) => lineage(anchor).find(fits) ?? []);

@@ -1,6 +1,6 @@
 // The text that a person can read, and where it is.
 
-import { childrenOf, descendants, encloses, innermost, lookBeyond, parentOf, perLook, rootsOf, styleOf } from './tree.js';
+import { childrenOf, crossingsOf, descendants, encloses, innermost, lookBeyond, parentOf, perLook, rootsOf, styleOf, withAncestors } from './tree.js';
 import { BACKDROP, boxed, isClippedAway, isShut, ownPresence } from './visibility.js';
 
 const NOT_TEXT = new Set(['script', 'style', 'noscript', 'template', 'head', 'title', 'textarea', 'iframe', 'canvas', 'video']);
@@ -99,8 +99,24 @@ export function drawnTextOf(element) {
   return [element instanceof HTMLElement ? element.innerText : '', ...textsOfFrames(element).map(({ drawn }) => drawn)].join('\n');
 }
 
+/** The elements that may show text which is not in their `textContent`. */
+const showingMore = perLook((/** @type {Document} */ page) => withAncestors(descendants(page, `${BUTTON_INPUTS}, iframe, frame, option[label]`)));
+
+/** @param {string} text */
+const caseless = (text) => text.normalize('NFD').toLowerCase().replaceAll('ς', 'σ');
+const lettersOf = perLook((/** @type {string} */ text) => caseless(text).match(/[\p{L}\p{N}]/gu) ?? []);
+
+/** A quick way to rule most elements out: whatever is hidden between them, the letters must be there in order. @param {Element} element @param {string} part */
+function cannotShow(element, part) {
+  if (crossingsOf(document).has(element) || showingMore(document).has(element)) return false;
+  const written = caseless(element.textContent);
+  let from = 0;
+  return lettersOf(part).some((letter) => !(from = written.indexOf(letter, from) + 1));
+}
+
 /** @param {Element} element @param {string} part */
 export function shows(element, part) {
+  if (cannotShow(element, part)) return false;
   const wanted = plain(part);
   const text = plain(allLinesOf(element));
   if (text.includes(wanted) || asTyped(text).includes(wanted)) return true;

@@ -81,19 +81,37 @@ export function encloses(outer, inner) {
 /** Those that enclose none of the others. @param {Element[]} elements */
 export function innermost(elements) {
   if (elements.length < 2) return elements;
-  const outer = new Set(elements.flatMap((element) => lineage(parentOf(element))));
+  const outer = withAncestors(elements.flatMap((element) => parentOf(element) ?? []));
   return elements.filter((element) => !outer.has(element));
+}
+
+/** The hosts and slots, and all that is around one. Under any other element, the flat tree is the plain one. */
+export const crossingsOf = perLook((/** @type {Document} */ page) => {
+  const shadows = rootsOf(page).filter((root) => root instanceof ShadowRoot);
+  return withAncestors(shadows.flatMap((root) => [root.host, ...root.querySelectorAll('slot')]));
+});
+
+/** @param {Element[]} elements */
+export function withAncestors(elements) {
+  /** @type {Set<Element>} */
+  const all = new Set();
+  for (const element of elements) {
+    for (let at = /** @type {Element | null} */ (element); at && !all.has(at); at = parentOf(at)) all.add(at);
+  }
+  return all;
 }
 
 /** In rendering order. @param {Element | Document} scope @param {string} selector */
 export function descendants(scope, selector) {
   if (rootsOf(document).length === 1) return [...scope.querySelectorAll(selector)];
+  const crossings = crossingsOf(document);
   const found = [];
   const ahead = childrenOf(scope).reverse();
   for (let node; (node = ahead.pop()); ) {
     if (!(node instanceof Element)) continue;
     if (node.matches(selector)) found.push(node);
-    for (const child of childrenOf(node).reverse()) ahead.push(child);
+    if (crossings.has(node)) childrenOf(node).reverse().forEach((child) => ahead.push(child));
+    else node.querySelectorAll(selector).forEach((inner) => found.push(inner));
   }
   return found;
 }

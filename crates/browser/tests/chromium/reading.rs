@@ -139,3 +139,16 @@ async fn scans_every_frame_under_a_strict_policy() {
     );
     assert_eq!(page.context.page_errors(), []);
 }
+
+#[tokio::test]
+async fn an_element_contains_what_it_shows_whatever_its_markup_holds() {
+    let page = visit("composed.html").await;
+    let shown = "Split|Valued|Labelled|Shadowed slotted|Framed|SHOUTED|Café softened";
+    for (text, count) in shown.split('|').map(|it| (it, 1)).chain([("not this", 0)]) {
+        let item = Element {
+            containing: Some(text.into()),
+            ..any("listitem")
+        };
+        page.expect(Check::Count(item, count)).await;
+    }
+}
