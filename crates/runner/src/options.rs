@@ -132,7 +132,7 @@ macro_rules! running_options {
 }
 
 running_options! {
-    /// How many scenarios run at once [default: three for every two cores, at most 16]
+    /// How many scenarios run at once [default: three for every two cores and one more, at most 16]
     #[arg(long, env = "GREENROOM_WORKERS", value_name = "N")]
     workers: Option<NonZeroUsize>,
 
@@ -250,7 +250,7 @@ impl RunOptions {
             // A person can watch only one window.
             _ if self.headed => 1,
             // A scenario spends part of its time waiting for the app's timers and replies.
-            Engine::Chromium => cores + cores / 2,
+            Engine::Chromium => cores + cores / 2 + 1,
             // Each scenario has a whole browser.
             Engine::Firefox | Engine::Webkit => cores,
         };

@@ -13,6 +13,7 @@ mod input;
 mod interception;
 mod navigation;
 mod network;
+mod os;
 mod process;
 mod reuse;
 mod service;

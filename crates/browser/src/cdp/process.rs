@@ -4,8 +4,6 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::mem::ManuallyDrop;
-use std::os::fd::{FromRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
@@ -22,7 +20,7 @@ use tokio::task::JoinHandle;
 use tokio::time::{sleep, timeout};
 
 use super::connection::{Connection, Error, ROOT};
-use super::service;
+use super::{os, service};
 use crate::discover::SETTING;
 use crate::{Launch, Remote};
 
@@ -171,8 +169,6 @@ impl Process {
         let scratch = std::path::absolute(&launch.scratch)?;
         let profile = TempDir::with_prefix_in("chromium-", scratch)?;
         let (ours, theirs) = UnixStream::pair()?;
-        // Out of the way of 3 and 4, since `dup2` onto itself would leave close-on-exec set.
-        let theirs = rustix::io::fcntl_dupfd_cloexec(theirs, 5)?;
         let flags = include_str!("flags.txt")
             .lines()
             .filter(|line| line.starts_with("--"));
@@ -196,17 +192,11 @@ impl Process {
             .stdout(Stdio::null())
             .stderr(File::create(profile.path().join(LOG))?)
             .process_group(0);
-        let hand_over = move || {
-            for number in [3, 4] {
-                // SAFETY: this only names the slot that `dup2` fills, and is never closed.
-                let mut slot = ManuallyDrop::new(unsafe { OwnedFd::from_raw_fd(number) });
-                rustix::io::dup2(&theirs, &mut slot)?;
-            }
-            Ok(())
-        };
-        // SAFETY: Chromium reads descriptor 3 and writes 4. `dup2` is all that runs between fork and exec, and it is
-        // async-signal-safe.
-        let child = unsafe { command.pre_exec(hand_over) }.spawn()?;
+        os::hand_over(&mut command, theirs)?;
+        if !launch.headed {
+            os::schedule_in_batches(&mut command);
+        }
+        let child = command.spawn()?;
         let process = Self { child, profile };
         ours.set_nonblocking(true)?;
         Ok((process, tokio::net::UnixStream::from_std(ours)?))
