@@ -1,5 +1,6 @@
 //! What pages complain of: console errors and warnings, and exceptions that nothing caught.
 
+use std::cmp::Ordering;
 use std::collections::VecDeque;
 use std::time::SystemTime;
 
@@ -58,8 +59,17 @@ impl Complaints {
         shorten(&mut error.message, secrets);
         shorten(&mut error.stack, secrets);
         let alike = (self.errors.iter()).filter(|(_, other)| other.message == error.message);
-        if alike.count() < MOST_ALIKE && self.errors.len() < MOST_KEPT {
-            self.errors.push((id, error));
+        if alike.count() == MOST_ALIKE {
+            return;
+        }
+        match self.errors.len().cmp(&MOST_KEPT) {
+            Ordering::Less => self.errors.push((id, error)),
+            // The others may all be allowed, and must not hide the rest.
+            Ordering::Equal => {
+                error.message = format!("unknown, since there were more than {MOST_KEPT}");
+                self.errors.push((String::new(), error));
+            }
+            Ordering::Greater => {}
         }
     }
 
@@ -75,7 +85,7 @@ impl Context {
         self.driver.complaints().console.iter().cloned().collect()
     }
 
-    /// The first thousand, with at most ten of each message.
+    /// The first thousand, with at most ten of each message, and then one that stands for the rest.
     pub fn page_errors(&self) -> Vec<PageError> {
         let complaints = self.driver.complaints();
         (complaints.errors.iter().map(|(_, error)| error.clone())).collect()

@@ -62,3 +62,12 @@ async fn a_flood_of_one_error_hides_no_other() {
     page.run(code, "done").await;
     assert_eq!(page.context.page_errors().pop().unwrap().message, "signal");
 }
+
+#[tokio::test]
+async fn errors_past_the_last_that_is_kept_are_not_lost_in_silence() {
+    let page = visit("run.html").await;
+    let code = "for (let i = 0; i < 1100; i++) reportError('noise ' + i)";
+    page.run(code, "done").await;
+    let last = page.context.page_errors().pop().unwrap();
+    assert_eq!(last.message, "unknown, since there were more than 1000");
+}

@@ -46,6 +46,27 @@ fn a_browser_that_is_lost_during_a_sign_in_costs_only_that() {
 }
 
 #[test]
+fn a_browser_that_is_lost_under_a_fault_proves_nothing() {
+    let end = End::start(&["chromedriver", "--port=PORT"]).listening();
+    // The third run is the first with a fault.
+    let feature = format!(
+        r#"Feature: Weak
+  Scenario: Looks at nothing that it did
+    Given I open "/"
+    And I run "echo >> runs; [ $(wc -l < runs) != 3 ] || pkill -9 -P {}"
+    When I click the "Greet" button
+    Then I should see the "Greet" button"#,
+        end.id()
+    );
+    let url = format!("http://127.0.0.1:{}", end.port);
+    site::project()
+        .file("features/weak.feature", feature)
+        .run(["prove", "--remote", &url, "features/weak.feature"])
+        .exits(3)
+        .says("has gone");
+}
+
+#[test]
 fn a_cdp_service_runs_everything_but_downloads() {
     let flags = [
         "--no-sandbox",

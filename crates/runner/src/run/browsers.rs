@@ -77,8 +77,7 @@ impl<'a> Browsers<'a> {
         let outfit = Outfit {
             microphone: routine.has_microphone,
             debugging_port: routine.has_code,
-            clipboard: routine.uses_the_clipboard
-                && self.project.link().lacks(Ability::Clipboard).is_none(),
+            clipboard: self.gives_the_clipboard(routine),
         };
         let mut running = self.running.lock().await;
         // A service that has dropped its connection is dialled again, where a local browser's death ends the run.
@@ -94,6 +93,10 @@ impl<'a> Browsers<'a> {
             browser.reserve(1).await?;
         }
         Ok(browser)
+    }
+
+    pub(super) fn gives_the_clipboard(&self, routine: &Routine<'_>) -> bool {
+        routine.uses_the_clipboard && self.project.link().lacks(Ability::Clipboard).is_none()
     }
 
     /// With a context ready for each who takes part, so that no step waits for a browser. `None` if nobody does.

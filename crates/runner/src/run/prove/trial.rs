@@ -75,6 +75,8 @@ async fn play<'a>(
     for (index, step) in scenario.routine.steps.iter().enumerate() {
         let error = match timeout_at(deadline, world.perform(step)).await {
             Ok(Ok(())) => continue,
+            // That must not pass for noticing a fault.
+            Ok(Err(Fault::Scenario(error))) if world.has_lost_a_browser() => return Err(error),
             Ok(Err(Fault::Scenario(_))) if world.trial.as_ref().is_some_and(Trial::is_in_doubt) => {
                 *has_doubt = true;
                 continue;

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use greenroom_browser::{
-    Ability, Context, ContextOptions, OriginStorage, RequestFilter, StorageItem, StorageState,
+    Context, ContextOptions, OriginStorage, RequestFilter, StorageItem, StorageState,
 };
-use greenroom_core::Diagnostic;
+use greenroom_core::{Diagnostic, Suspect};
 use url::Url;
 
 use super::{Fault, World};
@@ -23,6 +23,12 @@ impl World<'_> {
                 .await?;
         }
         Ok(())
+    }
+
+    /// Whether one has crashed or been cut off, for good.
+    pub(in crate::run) fn has_lost_a_browser(&self) -> bool {
+        let mut troubles = self.contexts.values().filter_map(Context::take_trouble);
+        troubles.any(|trouble| trouble.diagnostic.suspect == Some(Suspect::Environment))
     }
 
     /// What signing in has left, by the browser or by API steps.
@@ -135,15 +141,7 @@ impl World<'_> {
         };
         let context = browser.new_context(options).await?;
         // The clipboard is the browser's, and still holds what an earlier scenario copied.
-        if self.routine.uses_the_clipboard
-            && self.contexts.is_empty()
-            && self
-                .stage
-                .project
-                .link()
-                .lacks(Ability::Clipboard)
-                .is_none()
-        {
+        if self.stage.browsers.gives_the_clipboard(self.routine) && self.contexts.is_empty() {
             context.set_clipboard("", self.to_act()).await?;
         }
         self.contexts.insert(self.cast.browser.clone(), context);
