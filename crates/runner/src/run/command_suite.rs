@@ -203,8 +203,8 @@ async fn hand_over_sign_ins(
         let state = Session::sign_in(stage, actor, 1).await?.state();
         let file =
             NamedTempFile::with_suffix_in(".json", &folder).map_err(cannot_write(&folder))?;
-        serde_json::to_writer(std::io::BufWriter::new(&file), &state)
-            .map_err(|error| cannot_write(&folder)(error.into()))?;
+        std::fs::write(&file, serde_json::json!(state).to_string())
+            .map_err(cannot_write(&folder))?;
         values.insert(
             format!("actors.{actor}.storage_state"),
             file.path().display().to_string(),

@@ -1,8 +1,7 @@
 //! Opens the `warm_up` pages once, so that no test pays for a cold server.
 
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
-use greenroom_browser::RequestKind;
 use greenroom_core::event::{Kind, Task};
 use greenroom_core::{Diagnostic, Template};
 
@@ -68,14 +67,9 @@ fn visitors<'a>(stage: &Stage<'a>) -> Vec<Option<&'a str>> {
 }
 
 async fn open(stage: &Stage<'_>, world: &mut World<'_>, page: &Template) -> Result<(), Fault> {
-    let (url, began) = (page.url(&world.values)?, SystemTime::now());
-    world.open(&url, PATIENCE).await?;
-    // The documents of its frames come later.
-    let exchanges = world.context().exchanges().await.into_iter();
-    let status = exchanges
-        .filter(|it| it.started >= began && it.request.kind == RequestKind::Document)
-        .filter_map(|it| Some(it.response?.status))
-        .find(|status| !(300..400).contains(status) || *status == 304);
+    let url = page.url(&world.values)?;
+    let load = world.load(&url, PATIENCE).await?;
+    let status = load.and_then(|it| Some(it.response?.status));
     // Under --allow-blocked, the page may be one that a blocked seed would have made.
     if let Some(status @ (404 | 500..)) = status
         && seeds::require_all(stage).is_ok()
