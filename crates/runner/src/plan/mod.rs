@@ -11,6 +11,7 @@ mod operations;
 mod parity;
 pub(crate) mod passwords;
 mod pick;
+mod placeholders;
 mod planner;
 mod remarks;
 mod routine;
