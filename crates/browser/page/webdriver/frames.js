@@ -6,7 +6,7 @@ import { fetchAtOnce, ownUrl, replace, world } from './world.js';
 
 const SCRIPT = `<script nonce=greenroom src="${ownUrl('boot.js')}"></script>`;
 /** With a script before its doctype, a page is in quirks mode. */
-const DOCTYPE = /^(?:\s|<!--.*?-->)*<!doctype[^>]*>|^/is;
+const DOCTYPE = /^(?:\s|<!--(?:(?!-->).)*-->)*<!doctype[^>]*>|^/is;
 /** In the order in which they count. */
 const SOURCES = ['srcdoc', 'src'];
 
