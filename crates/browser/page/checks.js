@@ -7,9 +7,10 @@ import { requireContent, requireParsed } from './settle.js';
 import { controlOf, descriptionOf, stateOf, valuesOf } from './states.js';
 import { compareRows, reads } from './tables.js';
 import { allLinesOf, hasMarkupText, matcher, pageShows, plain, shows, textOf } from './text.js';
-import { styleOf } from './tree.js';
+import { beginLook, styleOf } from './tree.js';
+import { ENTRANCE_MS, mayBeEntering, unveiled, veiledIn } from './veil.js';
 import { TRANSPARENT } from './visibility.js';
-import { Blocked, notePassword, unfit } from './wait.js';
+import { Blocked, drawn, notePassword, unfit } from './wait.js';
 
 /** @typedef {[holds: boolean, instead: () => [what: string, ...texts: string[]]]} Finding */
 
@@ -21,12 +22,39 @@ export function found(instead) {
   });
 }
 
-/** @param {Check} check @param {boolean} wanted @param {boolean} needsContent */
-export function requireCheck(check, wanted, needsContent) {
+/** @param {Check} check @param {boolean} wanted @param {boolean} isAbsence */
+export function requireCheck(check, wanted, isAbsence) {
   requireParsed();
+  requireFinding(check, wanted);
+  if (!isAbsence) return;
+  const veiled = [...veiledIn(document)];
+  requireContent();
+  if (veiled.length && !unveiled(() => isFinding(check, wanted))) return requireNoEntrance(check, wanted, veiled);
+}
+
+/** @param {Check} check @param {boolean} wanted */
+function requireFinding(check, wanted) {
   const [holds, instead] = examine(check, wanted);
   if (holds !== wanted) throw found(instead);
-  if (needsContent) requireContent();
+}
+
+/** @param {Check} check @param {boolean} wanted */
+function isFinding(check, wanted) {
+  try {
+    return examine(check, wanted)[0] === wanted;
+  } catch (thrown) {
+    if (thrown instanceof Blocked) return false;
+    throw thrown;
+  }
+}
+
+/** For an absence that holds only because something is veiled. @param {Check} check @param {boolean} wanted @param {Element[]} veiled */
+async function requireNoEntrance(check, wanted, veiled) {
+  // Frameworks put an element in, and start its transition up to two frames later.
+  await drawn(ENTRANCE_MS);
+  beginLook();
+  requireFinding(check, wanted);
+  if (veiled.some(mayBeEntering)) throw found(() => ['it is there, and an animation may be about to show it']);
 }
 
 /** @param {Phrase} phrase @param {Reading} reading */

@@ -1,7 +1,7 @@
 // The text that a person can read, and where it is.
 
 import { childrenOf, crossingsOf, descendants, encloses, innermost, lookBeyond, parentOf, perLook, rootsOf, styleOf, withAncestors } from './tree.js';
-import { BACKDROP, boxed, isClippedAway, isShut, ownPresence } from './visibility.js';
+import { BACKDROP, isClippedAway, isShut, isTransparent, ownPresence } from './visibility.js';
 
 const NOT_TEXT = new Set(['script', 'style', 'noscript', 'template', 'head', 'title', 'textarea', 'iframe', 'canvas', 'video']);
 const BUTTON_INPUTS = 'input:is([type=button], [type=submit], [type=reset])';
@@ -41,7 +41,7 @@ function showsOwnText(element) {
   const style = styleOf(element);
   if (style.visibility !== 'visible' || style.contentVisibility === 'hidden') return false;
   if (element instanceof HTMLDetailsElement && !element.open) return false;
-  return !!boxed(element)?.checkVisibility({ opacityProperty: true }) && !isShut(element) && !isClippedAway(element);
+  return !isTransparent(element) && !isShut(element) && !isClippedAway(element);
 }
 
 /**

@@ -1,6 +1,7 @@
 // How much of an element a person gets.
 
 import { childrenOf, closestOf, encloses, labelsOf, parentOf, perLook, styleOf } from './tree.js';
+import { veils } from './veil.js';
 
 export const HIDDEN = 0;
 /** Laid out, but with no opacity: not seen, yet it can be used, as a button that shows on hover can. */
@@ -31,14 +32,20 @@ export function presenceOf(element) {
 /** @param {Element} element */
 export function ownPresence(element) {
   if (!hasBox(element) || isClippedAway(element)) return HIDDEN;
-  if (!boxed(element)?.checkVisibility({ opacityProperty: true })) return TRANSPARENT;
+  if (isTransparent(element)) return TRANSPARENT;
   const modal = modalOf(document);
   const behind = (modal && !encloses(modal, element)) || closestOf(element, '[aria-hidden=true], [inert]');
   return behind ? BACKDROP : SHOWN;
 }
 
+/** @param {Element} element */
+export function isTransparent(element) {
+  const box = boxed(element);
+  return !box || (!box.checkVisibility({ opacityProperty: true }) && (!box.checkVisibility() || veils(box)));
+}
+
 /** The element itself, unless it has `display: contents`. @param {Element | null} element */
-export function boxed(element) {
+function boxed(element) {
   while (element && styleOf(element).display === 'contents') element = parentOf(element);
   return element;
 }
@@ -53,7 +60,9 @@ function hasBox(node) {
   const { width, height } = node.getBoundingClientRect();
   if (width > 0 && height > 0) return true;
   // A wrapper has no size of its own when all of its content floats or is positioned.
-  return styleOf(node).overflow === 'visible' && childrenOf(node).some(hasBox);
+  if (styleOf(node).overflow === 'visible' && childrenOf(node).some(hasBox)) return true;
+  // One that is merely empty, as a live region is, has nothing to show.
+  return /\S/.test(node.textContent) && !veils(node);
 }
 
 /** The areas that a node is drawn in. @param {Node} node @returns {DOMRect[]} */
@@ -71,7 +80,8 @@ export const isShut = perLook((/** @type {Element} */ element) => {
   if (style.overflow === 'visible' || ['inline', 'contents'].includes(style.display)) return false;
   if (element === document.body || element === document.documentElement) return false;
   const { width, height } = element.getBoundingClientRect();
-  return (height === 0 && style.overflowY !== 'visible') || (width === 0 && style.overflowX !== 'visible');
+  const cuts = (height === 0 && style.overflowY !== 'visible') || (width === 0 && style.overflowX !== 'visible');
+  return cuts && (!element.checkVisibility() || veils(element));
 });
 
 /** @param {Element} element */

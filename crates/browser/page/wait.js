@@ -48,13 +48,13 @@ export function handOver(element) {
 
 export const handed = () => handedOver;
 
-/** Scroll, resize and media listeners run before the next frame, and intersection observers after it. */
-export async function drawn() {
+/** Scroll, resize and media listeners run before the next frame, and intersection observers after it. @param {number} [limit] In milliseconds. */
+export async function drawn(limit = 10 * FRAME_MS) {
   if (isScriptless()) return;
   await new Promise((resolve) => {
     requestAnimationFrame(() => requestAnimationFrame(resolve));
     // A frame that is out of sight is not drawn.
-    setTimeout(resolve, 10 * FRAME_MS);
+    setTimeout(resolve, limit);
   });
 }
 

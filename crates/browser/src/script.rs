@@ -13,8 +13,9 @@ pub(crate) const TREE: &str = include_str!("../page/tree.js");
 const WAIT: &str = include_str!("../page/wait.js");
 
 /// What elements are, show, and are called.
-const SEMANTICS: [&str; 6] = [
+const SEMANTICS: [&str; 7] = [
     TREE,
+    include_str!("../page/veil.js"),
     include_str!("../page/visibility.js"),
     include_str!("../page/text.js"),
     include_str!("../page/roles.js"),

@@ -32,6 +32,19 @@ async fn an_error_that_follows_a_request_is_not_missed() {
 }
 
 #[tokio::test]
+async fn what_is_about_to_be_animated_in_is_not_absent() {
+    let page = visit("entrance.html").await;
+    page.expect(no_error()).await;
+    for button in ["Fade", "Slide", "Grow", "Late"] {
+        for absence in [no_error(), !Check::Seen(any("alert"))] {
+            page.click(button).await;
+            let verdict = page.context.expect(&absence, SHORT / 2).await;
+            assert!(verdict.is_err(), "{button}: {absence:?}");
+        }
+    }
+}
+
+#[tokio::test]
 async fn streams_polls_and_endless_timers_do_not_block() {
     let page = visit("settle.html#busy").await;
     page.expect(no_error()).await;
