@@ -4,7 +4,7 @@ import { found } from './checks.js';
 import { markupOf } from './explain.js';
 import { guard } from './guard.js';
 import { locate, locateOne } from './locate.js';
-import { pointOn, pointOutside, surfacesOf } from './pointer.js';
+import { pointOn, pointOutside, takersOf } from './pointer.js';
 import { roleOf } from './roles.js';
 import { checkedState, codeEditorOf, controlOf, hasFocus, isDisabled, widgetOf } from './states.js';
 import { plain } from './text.js';
@@ -104,13 +104,13 @@ function aim(element, phrase, device) {
     throw unfit('an option of a drop-down list is picked with `I select "…" from …`');
   }
   const point = pointOn(element);
-  const surfaces = surfacesOf(element);
+  const takers = takersOf(element);
   const targets = () => {
-    if (element.isConnected) return surfaces;
+    if (element.isConnected) return takers;
     // A list that is rendered afresh has the same element in a new node.
     beginLook();
     try {
-      return surfacesOf(locateOne(phrase, TRANSPARENT));
+      return takersOf(locateOne(phrase, TRANSPARENT));
     } catch {
       return [];
     }

@@ -38,6 +38,23 @@ export function surfacesOf(element) {
   return [control || codeEditorOf(element) || widgetOf(element) || element, ...labelsOf(element)];
 }
 
+/** The words in a diagram often let the pointer through, to the shape that they are written on. @param {Element} element */
+function shapesUnder(element) {
+  const takesPointer = (/** @type {Element} */ one) => styleOf(one).pointerEvents !== 'none';
+  if (!element.closest('svg :is(text, foreignObject)') || takesPointer(element)) return [];
+  const drawnBefore = (/** @type {Element} */ shape) => shape.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING;
+  const { x, y, width, height } = element.getBoundingClientRect();
+  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+  const [hit] = root.elementsFromPoint(x + width / 2, y + height / 2);
+  const isShape = hit instanceof SVGGeometryElement || hit instanceof SVGImageElement || hit instanceof SVGUseElement;
+  return isShape && hit.ownerSVGElement?.contains(element) && drawnBefore(hit) ? [hit] : [];
+}
+
+/** What may get a click that is aimed at one of its surfaces. @param {Element} element */
+export function takersOf(element) {
+  return [...surfacesOf(element), ...shapesUnder(element)];
+}
+
 /** @param {Point} point */
 function elementAt({ x, y }) {
   let hit = document.elementFromPoint(x, y);
@@ -67,11 +84,12 @@ function spotsOn(surface) {
 
 /** Prefers a spot that is not on a link or button inside it. @param {Element} element @param {Element[]} surfaces */
 function freeSpot(element, surfaces) {
+  const takers = takersOf(element);
   let fallback;
   for (const surface of surfaces) {
     for (const spot of spotsOn(surface)) {
       const hit = elementAt(spot);
-      if (!surfaces.some((one) => encloses(one, hit))) continue;
+      if (!takers.some((one) => encloses(one, hit))) continue;
       const control = closestOf(hit, CONTROLS);
       if (!control || encloses(control, element)) return spot;
       // A click on the words of a list item is often meant for the link that fills it.

@@ -36,6 +36,15 @@ async fn a_click_outside_closes_a_dialog_and_hits_no_control() {
 }
 
 #[tokio::test]
+async fn a_label_in_a_diagram_is_clicked_through_to_the_shape_under_it() {
+    let page = visit("gestures.html").await;
+    page.act(the("Inject", "text"), Action::Click).await;
+    page.logged("node").await;
+    let said = page.cannot(the("Buried", "text"), Action::Click).await;
+    assert_says(&said, "covered by <rect");
+}
+
+#[tokio::test]
 async fn drags_by_html_and_by_pointer_events() {
     let page = visit("gestures.html").await;
     let to = |name| Action::DragTo(the(name, "element"));
