@@ -3,10 +3,13 @@
 // Work that follows from other work inherits its `origin`. So a poll keeps the origin of the page's load, and is
 // told from what the last click caused. Work whose cause is unknown counts as new, which errs towards waiting.
 
-/** @typedef {Unfinished & { root: boolean, expires?: number }} Work */
+/** @typedef {Unfinished & { root: boolean, expires?: number, answer?: Answer }} Work */
+/** What comes back on a socket or an event stream. @typedef {Work & { expires: number, limit: number }} Answer */
 
 /** Longer timers are not waited for, and work that repeats itself is followed for this long. */
 const SECOND = 1000;
+/** An answer that never falls silent is followed for this long. */
+const LONGEST_ANSWER = 3 * SECOND;
 /** The origin of work that is never waited for. */
 const BACKGROUND = -1;
 /** How many promise reactions after a callback are taken to follow from it. */
@@ -29,6 +32,8 @@ const endpoints = new Set();
 /** @type {Work | undefined} */
 let running;
 let turn = 0;
+/** When the user last did something. */
+let acted = Infinity;
 
 /** Makes `work` the cause of what the rest of this task begins. @param {Work} work */
 function resume(work) {
@@ -100,10 +105,26 @@ function follow(work, promise, seen) {
   );
 }
 
-/** An event stream counts at its headers. @param {Work} work @param {string | null} type */
-function bodyOf(work, type) {
-  return type?.startsWith('text/event-stream') ? { ...work, origin: BACKGROUND } : work;
+/**
+ * A socket or an event stream may stay open for ever, so an answer on it is over after a second of silence.
+ * Only what the user set off is answered: a page that merely subscribes has settled.
+ * @param {Work} cause @returns {Answer}
+ */
+function awaitAnswer({ origin, request }) {
+  const answer = { origin, request, root: false, expires: now() + SECOND, limit: now() + LONGEST_ANSWER };
+  if (origin >= acted) unfinishedWork.add(answer);
+  return answer;
 }
+
+/** @param {Answer | undefined} answer @returns {boolean} Whether it was still awaited. */
+function prolong(answer) {
+  if (!answer || !unfinishedWork.has(answer) || answer.expires <= now()) return false;
+  answer.expires = Math.min(now() + SECOND, answer.limit);
+  return true;
+}
+
+/** @param {string | null} type */
+const isEventStream = (type) => !!type?.startsWith('text/event-stream');
 
 /**
  * A proxy keeps the function's name and length, and still looks native.
@@ -158,7 +179,7 @@ function followFetch() {
     const given = input instanceof Request ? input : { method: 'GET', url: input };
     const work = beginRequest(String(options?.method ?? given.method), given.url);
     return follow(work, call(), (response) => {
-      const body = bodyOf(work, response.headers.get('content-type'));
+      const body = isEventStream(response.headers.get('content-type')) ? { ...work, origin: BACKGROUND, answer: awaitAnswer(work) } : work;
       owners.set(response, body);
       // An error's body is evidence, and the browser has none to give until something has read it.
       if (response.status >= 400 && body === work) response.clone().arrayBuffer().catch(() => {});
@@ -176,7 +197,11 @@ function followFetch() {
     if (!owner) return result;
     const work = { ...owner };
     unfinishedWork.add(work);
-    return follow(work, result);
+    return follow(work, result, (piece) => {
+      // What the app does with a piece of an answer is waited for, too.
+      if (work.answer && prolong(work.answer)) work.origin = work.answer.origin;
+      if (piece?.done !== false) finish(work.answer);
+    });
   };
   const stream = ReadableStream.prototype;
   for (const name of ['body', 'clone']) wrap(Response.prototype, name, handOn);
@@ -204,14 +229,60 @@ function followXhr() {
     const work = beginRequest(...target);
     owners.set(xhr, work);
     xhr.addEventListener('readystatechange', () => {
-      if (xhr.readyState === XMLHttpRequest.DONE || bodyOf(work, xhr.getResponseHeader('content-type')) !== work) finish(work);
+      if (xhr.readyState === XMLHttpRequest.DONE) {
+        finish(work.answer);
+        finish(work);
+      } else if (isEventStream(xhr.getResponseHeader('content-type'))) {
+        prolong((work.answer ??= awaitAnswer(work)));
+        finish(work);
+      }
     });
+  });
+}
+
+function followChannels() {
+  /** @type {WeakMap<WebSocket | EventSource, Answer>} */
+  const answers = new WeakMap();
+  /** @param {WebSocket | EventSource} channel @param {string} last The event after which nothing comes. */
+  const listen = (channel, last) => {
+    const earlier = answers.get(channel);
+    // One answer for each input, or a socket that acknowledges every message would never settle.
+    if (earlier && earlier.origin >= acted) return void prolong(earlier);
+    const cause = beginRequest('GET', channel.url);
+    unfinishedWork.delete(cause);
+    if (earlier && cause.origin < acted) return;
+    finish(earlier);
+    answers.set(channel, awaitAnswer(cause));
+    if (earlier) return;
+    for (const type of ['open', 'message']) channel.addEventListener(type, () => prolong(answers.get(channel)));
+    channel.addEventListener(last, () => finish(answers.get(channel)));
+  };
+  wrap(WebSocket.prototype, 'send', (call, _, socket) => {
+    call();
+    if (socket.readyState === WebSocket.OPEN) listen(socket, 'close');
+  });
+  window.EventSource = new Proxy(EventSource, {
+    construct(native, args, target) {
+      const source = Reflect.construct(native, args, target);
+      listen(source, 'error');
+      return source;
+    },
+  });
+  // Events with a name of their own reach only the listeners for that name.
+  wrap(MessageEvent.prototype, 'data', (call, _, event) => {
+    prolong(answers.get(event.target));
+    return call();
+  });
+  wrap(EventSource.prototype, 'close', (call, _, source) => {
+    finish(answers.get(source));
+    return call();
   });
 }
 
 /** @param {Event} event */
 function onInput(event) {
   if (!event.isTrusted) return;
+  acted = now();
   streaks.clear();
   endpoints.clear();
   // A debounce that earlier input began now waits on behalf of this input.
@@ -226,8 +297,15 @@ followTimers('setInterval', [], timers);
 followTimers('requestAnimationFrame', ['cancelAnimationFrame'], new Map());
 followFetch();
 followXhr();
+followChannels();
+// Choosing a file or an option is the one input that may come with no pointer and no key.
+addEventListener('change', (event) => {
+  if (/** @type {Element} */ (event.target).matches?.('select, [type=file]')) acted = now();
+}, true);
 for (const type of ['pointerdown', 'keydown', 'beforeinput']) addEventListener(type, onInput, true);
 clock.addEventListener('greenroom:ask', () => {
-  const work = [...unfinishedWork].filter(({ expires }) => !expires || expires > now());
-  clock.dispatchEvent(new CustomEvent('greenroom:unfinished', { detail: stringify(work) }));
+  for (const work of unfinishedWork) {
+    if (work.expires && work.expires <= now()) unfinishedWork.delete(work);
+  }
+  clock.dispatchEvent(new CustomEvent('greenroom:unfinished', { detail: stringify([...unfinishedWork]) }));
 });

@@ -1,5 +1,6 @@
 //! The crate against real Chromium, on the pages in `tests/pages`.
 
+mod answers;
 mod console;
 mod editors;
 mod effects;
