@@ -9,12 +9,14 @@ import { BACKDROP, presenceOf } from './visibility.js';
 import { Blocked } from './wait.js';
 
 /** Roles that steps use, named or not. */
-const USED = /^(button|link|tab|menuitem.*|option|treeitem|heading|dialog|alertdialog|alert|status|table|grid|navigation|main)$/;
+const USED = /^(button|link|tab|menuitem.*|option|treeitem|heading|dialog|alertdialog|alert|status|log|table|grid|navigation|main)$/;
 /** Roles that are worth a line only with a name. */
 const USED_IF_NAMED = /^(img|form|region|group|radiogroup|list|menu|tablist|tabpanel|toolbar|tree|search|complementary|progressbar)$/;
 /** Roles that are told from their like by a line of their text. */
 const REPEATED = /^(row|listitem|article|treeitem)$/;
 const LONGEST_LINE = 60;
+/** An id that a person wrote. Those that a framework makes up have digits or colons, and change. */
+const CHOSEN_ID = /^[a-z][a-z_-]+$/i;
 
 /** A step would read a placeholder, an escape or the end of its string there. @param {unknown} text */
 const canBeWritten = (text) => !/\{\{|\\$|\\["'”]|\p{Cs}/u.test(String(text)) && !['"', "'", '”'].every((quote) => String(text).includes(quote));
@@ -61,6 +63,9 @@ function phraseFor(element) {
   const own = ownPhrases(element);
   const alone = own.find((phrase) => (phrase.name || own.length === 1) && isJust(phrase, element));
   if (alone) return alone;
+  // An icon button often has an id and no name, and its position changes as the page fills.
+  const byId = { kind: 'selector', name: `#${element.getAttribute('id') ?? ''}` };
+  if (!own[0].name && CHOSEN_ID.test(byId.name.slice(1)) && isJust(byId, element)) return byId;
   for (const within of placesOf(element)) {
     if (isJust({ ...own[0], within }, element)) return { ...own[0], within };
   }

@@ -31,6 +31,9 @@ async fn each_element_gets_a_phrase_that_matches_it_alone() {
             r#"the "Delete" button in the row containing "Scanner""#,
             r#"the "total" element"#,
             r#"the "Slotted" button"#,
+            r##"the "#chat-submit" selector"##,
+            r#"the seventh button"#,
+            r#"the "Conversation" log"#,
             r#"the "Preview" frame"#,
             r#"the "Delete" button in the "Preview" frame"#,
         ]
