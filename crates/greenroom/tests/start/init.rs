@@ -123,6 +123,41 @@ fn each_server_is_given_its_port_in_its_own_way() {
 }
 
 #[test]
+fn a_gradio_app_is_given_its_port_by_its_own_variable() {
+    let app = |launch| Project::new().file("app.py", format!("import os, gradio as gr\n{launch}"));
+    let env = json!({ "GRADIO_SERVER_PORT": "{{web.port}}" });
+    for arguments in [&[][..], &["--command", "python3 app.py"]] {
+        assert_eq!(
+            web(&app("demo.launch()"), arguments),
+            json!({ "command": "python3 app.py", "env": env })
+        );
+    }
+    assert_eq!(
+        web(&app("demo.launch(server_port=7000)"), &[])["port"],
+        7000
+    );
+}
+
+#[test]
+fn an_app_that_uses_a_model_gets_the_mock() {
+    for (file, text, is_mocked) in [
+        ("agent.py", "from openai import OpenAI", true),
+        ("requirements.txt", "flask\nlangchain-anthropic==1.0", true),
+        (
+            "package.json",
+            r#"{"dependencies":{"@ai-sdk/google":"2"}}"#,
+            true,
+        ),
+        ("notes.py", "import json  # not openai", false),
+    ] {
+        let project = Project::new().file(file, text);
+        web(&project, &["--command", "serve"]);
+        let config = project.read("greenroom.toml");
+        assert_eq!(config.contains("[llm]"), is_mocked, "{file}");
+    }
+}
+
+#[test]
 fn the_project_keeps_its_own_tools() {
     let command = |project: Project| web(&project, &[])["command"].as_str().unwrap().to_owned();
     let pnpm = with_script("dev", "astro dev")

@@ -48,14 +48,19 @@ const PORT_IN_COMMAND: &str = concat!(
 );
 const READS_PORT: &str =
     r"env(?:iron)?(?:\.get)?\W{1,3}PORT\b|\bPORT\b[^\n;]*\}\s*=\s*process\.env";
+const PORT_IN_GRADIO: &str = r"\bserver_port\s*=\s*(\d{2,5})\b";
 /// The surest sign first.
 const PORT_IN_SOURCE: [&str; 2] = [
     r"\blisten\(\s*(?:\{\s*port:\s*)?(\d{2,5})\b",
     r"(?i)\bport\s*=\s*(\d{2,5})\b",
 ];
 
-/// Frameworks whose app is one Python file, started as `NAME run FILE`.
-const PYTHON_APPS: [&str; 2] = ["streamlit", "chainlit"];
+/// Frameworks whose app is one Python file, and what runs that file. `None` is Python itself.
+const PYTHON_APPS: [(&str, Option<&str>); 3] = [
+    ("streamlit", Some("streamlit run")),
+    ("chainlit", Some("chainlit run")),
+    ("gradio", None),
+];
 const PYTHON_MAINS: [&str; 5] = [
     "streamlit_app.py",
     "app.py",
@@ -75,13 +80,13 @@ const PYTHON_ENVIRONMENTS: [(&str, &str); 4] = [
 /// Python comes first, since its projects often have a package.json for their assets.
 pub(super) fn find(root: &Path, port: Option<u16>) -> Result<Option<Service>, Diagnostic> {
     if root.join("manage.py").is_file() {
-        let python = python_prefix(root).map_or("python3".into(), |it| format!("{it}python"));
-        let command = format!("{python} manage.py runserver --noreload");
+        let command = format!("{} manage.py runserver --noreload", python(root));
         return started_by(root, "manage.py", &command, port).map(Some);
     }
-    if let Some((framework, file)) = python_app(root) {
+    if let Some((runner, file)) = python_app(root) {
         let prefix = python_prefix(root).unwrap_or_default();
-        let command = format!("{prefix}{framework} run {file}");
+        let runner = runner.map_or_else(|| python(root), |it| format!("{prefix}{it}"));
+        let command = format!("{runner} {file}");
         return started_by(root, file, &command, port).map(Some);
     }
     let package = Package::read(root)?;
@@ -128,19 +133,23 @@ fn started_by(
         return Ok(service);
     }
 
+    let source = sources_named(root, line);
+    if imports(&source, "gradio") && !has_the_variable && !matches(READS_PORT, &source) {
+        service.port = number(PORT_IN_GRADIO, &source).or(service.port);
+        service.env.push(("GRADIO_SERVER_PORT".into(), PORT.into()));
+        return Ok(service);
+    }
+
     service.env.push(("PORT".into(), PORT.into()));
     if runs(OPENS_A_BROWSER, line) {
         let more = [("HOST", "127.0.0.1"), ("BROWSER", "none")];
         service
             .env
             .extend(more.map(|(name, value)| (name.into(), value.into())));
-    } else if !has_the_variable {
-        let source = sources_named(root, line);
-        if !matches(READS_PORT, &source) {
-            let own = PORT_IN_SOURCE.iter().find_map(|it| number(it, &source));
-            service.port = service.port.or(own);
-            service.is_a_guess = true;
-        }
+    } else if !has_the_variable && !matches(READS_PORT, &source) {
+        let own = PORT_IN_SOURCE.iter().find_map(|it| number(it, &source));
+        service.port = service.port.or(own);
+        service.is_a_guess = true;
     }
     Ok(service)
 }
@@ -186,19 +195,28 @@ fn sources_named(root: &Path, line: &str) -> String {
     sources.map(|source| source.text).collect()
 }
 
+fn python(root: &Path) -> String {
+    python_prefix(root).map_or("python3".into(), |it| format!("{it}python"))
+}
+
 fn python_prefix(root: &Path) -> Option<&'static str> {
     let mut environments = PYTHON_ENVIRONMENTS.into_iter();
     environments.find_map(|(sign, prefix)| root.join(sign).exists().then_some(prefix))
 }
 
-/// The framework, and the main file that imports it.
-fn python_app(root: &Path) -> Option<(&'static str, &'static str)> {
+/// What runs the app, and its main file.
+fn python_app(root: &Path) -> Option<(Option<&'static str>, &'static str)> {
     PYTHON_MAINS.into_iter().find_map(|file| {
         let source = sources_named(root, file);
-        let is_imported =
-            |name: &&str| matches(&format!(r"(?m)^(?:import|from) {name}\b"), &source);
-        Some((PYTHON_APPS.into_iter().find(is_imported)?, file))
+        let mut apps = PYTHON_APPS.into_iter();
+        let (_, runner) = apps.find(|(name, _)| imports(&source, name))?;
+        Some((runner, file))
     })
+}
+
+fn imports(source: &str, module: &str) -> bool {
+    let line = format!(r"(?m)^(?:from |import (?:[\w. ]+, *)*){module}\b");
+    matches(&line, source)
 }
 
 fn number(regex: &str, text: &str) -> Option<u16> {

@@ -1,6 +1,7 @@
 //! What `greenroom init` writes: a config and a first feature that fit the project in a folder.
 
 mod app;
+mod models;
 mod package;
 mod playwright;
 mod service;
@@ -81,6 +82,13 @@ impl Scaffold {
             tables.push(service.table(index));
             scaffold.remarks.push(service.remark());
         }
+        // The mock and the fuse reach only an app that Greenroom starts.
+        if let Some(file) = models::sdk_named_in(root).filter(|_| !services.is_empty()) {
+            tables.push("[llm]    # answers the app's model calls from dialogues/, and keeps it from real providers".into());
+            scaffold.remarks.push(format!(
+                "{file} names a model's SDK, so [llm] is on: write the model's replies in dialogues/."
+            ));
+        }
         if base_url.is_some() {
             let folder = scaffold.add_feature(root)?;
             if folder != FEATURES || playwright.is_some() {
@@ -136,7 +144,7 @@ fn services(
 
 fn no_app() -> Diagnostic {
     Diagnostic::new("cannot tell how this app starts")
-        .note("there is no manage.py, no Streamlit or Chainlit app, no Playwright config, and no `dev`, `start` or `serve` script in a package.json")
+        .note("there is no manage.py, no Streamlit, Chainlit or Gradio app, no Playwright config, and no `dev`, `start` or `serve` script in a package.json")
         .note("say how: greenroom init --command 'python3 -m http.server $PORT'")
         .note("or where it is running: greenroom init --url http://localhost:3000")
 }
