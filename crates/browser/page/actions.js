@@ -188,7 +188,8 @@ function write(field, verb, text) {
     if (field.type in PICKERS) return bySetting(field, () => Reflect.set(HTMLInputElement.prototype, 'value', text, field));
   }
   if (codeEditorOf(field)) {
-    guard({ device: 'keyboard', targets: () => [field], silent: true });
+    inlet = field;
+    guardInlet();
     return { by: 'code', hadFocus };
   }
   const selectAll = () => {
@@ -220,14 +221,25 @@ function requireAcceptable(field, text) {
   }
 }
 
-/** Whether the code editor with the focus took it. The real clipboard is left alone, since other contexts share it. @param {string} text */
+/** The field of the code editor that was last prepared. @type {Element | undefined} */
+let inlet;
+
+function guardInlet() {
+  guard({ device: 'keyboard', targets: () => (inlet ? [inlet] : []), silent: true });
+}
+
+/** Whether the code editor took it. The real clipboard is left alone, since other contexts share it. @param {string} text */
 export function paste(text) {
+  // A dialog that has just opened may have given the focus to something else since.
+  if (!inlet || !hasFocus(inlet)) throw new Blocked('unfocused', undefined, true);
   const clipboardData = new DataTransfer();
   clipboardData.setData('text/plain', text);
   const event = new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true });
   // Firefox drops the data of an event that a script makes.
   Object.defineProperty(event, 'clipboardData', { value: clipboardData });
-  return focusedElement()?.dispatchEvent(event) === false;
+  const taken = !inlet.dispatchEvent(event);
+  if (!taken) guardInlet();
+  return taken;
 }
 
 export function apply() {

@@ -234,6 +234,7 @@ impl Step<'_> {
                 .await?
             {
                 self.driver.send(Input::Insert(text)).await?;
+                self.delivered(route).await?;
             }
             return Ok(());
         }

@@ -138,7 +138,7 @@ pub(crate) enum Question<'a> {
     Toggled { element: &'a Element, wanted: bool },
     /// Where is a point on the element? One that is `free` has nothing over it.
     Spot { element: &'a Element, free: bool },
-    /// Pastes into what has the focus, and says whether that took it.
+    /// Pastes into the prepared code editor, and says whether that took it.
     Paste { text: &'a str },
     /// Where is the element in this document's window? With `inner`, where is that part of this frame's window?
     Place {

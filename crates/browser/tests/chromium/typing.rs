@@ -80,3 +80,11 @@ async fn passwords_become_secrets_even_when_the_step_fails() {
         ["typed-one", "refused-one", "homeless-one", "public-one"].map(|text| page.masks(text));
     assert_eq!(masked, [true, true, true, false]);
 }
+
+#[tokio::test]
+async fn a_code_editor_that_loses_the_focus_midway_is_filled_again() {
+    let page = visit("stolen.html").await;
+    page.act(the("Code", "field"), Action::Fill("return 2".into()))
+        .await;
+    page.logged("return 2").await;
+}
