@@ -1,4 +1,4 @@
-// Follows the app's timers and requests, each back to the moment that set it off. The only script in the app's world.
+// Follows the app's timers and requests, each back to the moment that set it off. It runs in the app's world.
 //
 // Work that follows from other work inherits its `origin`. So a poll keeps the origin of the page's load, and is
 // told from what the last click caused. Work whose cause is unknown counts as new, which errs towards waiting.

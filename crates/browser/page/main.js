@@ -50,19 +50,20 @@ const greenroom = {
   ask(question, patience) {
     // Any question ends a guard, so that an attempt which was given up cannot block later input.
     const miss = endGuard();
-    if (question.ask !== 'delivered') return until(() => answer(question), patience);
+    const halfTime = performance.now() + patience / 2;
+    if (question.ask !== 'delivered') return until(() => answer(question, halfTime), patience);
     return until(() => {
       if (miss) throw miss;
     }, 0);
   },
 };
 
-/** @param {Question} question */
-function answer(question) {
+/** @param {Question} question @param {number} halfTime When half of the step's patience is spent. */
+function answer(question, halfTime) {
   requireParsed();
   switch (question.ask) {
     case 'settled':
-      return requireSettled(question.since, question.open);
+      return requireSettled(question.since, question.open, performance.now() < halfTime);
     case 'holds':
       return requireCheck(question.check, question.wanted, question.needsContent);
     case 'enter':

@@ -78,6 +78,8 @@ type Means =
 interface Unfinished {
   origin: number;
   request?: string;
+  /** Of an answer on a socket or an event stream: when it is no longer followed. */
+  limit?: number;
 }
 
 interface SavedOrigin {

@@ -32,11 +32,14 @@ function unfinished() {
   return work;
 }
 
-/** @param {number} since @param {Record<string, boolean>} open Whether each request may stay open, as far as is known. */
-export async function requireSettled(since, open) {
+/**
+ * @param {number} since @param {Record<string, boolean>} open Whether each request may stay open, as far as is known.
+ * @param {boolean} hasTime Whether there is time to wait for an answer on a socket or a stream, which may never end.
+ */
+export async function requireSettled(since, open, hasTime) {
   requireParsed();
   for (let quiet = 0; ; quiet++) {
-    const work = unfinished().filter(({ origin, request }) => origin >= since && !(request && open[request]));
+    const work = unfinished().filter(({ origin, request, limit }) => origin >= since && !(request && open[request]) && (hasTime || !limit));
     const requests = [...new Set(work.flatMap(({ request }) => request ?? []))];
     if (requests.length) throw new Blocked('requests', () => ({ requests }), requests.some((request) => !(request in open)));
     if (work.length) throw new Blocked('timers');

@@ -44,13 +44,17 @@ pub(crate) static ISOLATED: LazyLock<String> = LazyLock::new(|| {
     ])
 });
 
-/// Runs beside the app, to follow its timers and requests.
-pub(crate) static ACTIVITY: LazyLock<String> =
-    LazyLock::new(|| beside_the_app(include_str!("../page/activity.js")));
+/// Runs beside the app, in every document.
+pub(crate) static ACTIVITY: LazyLock<String> = LazyLock::new(|| {
+    beside_the_app(&[
+        include_str!("../page/activity.js"),
+        include_str!("../page/picker.js"),
+    ])
+});
 
 /// Runs beside the app too, but only where the clock is controlled.
 pub(crate) static CLOCK: LazyLock<String> =
-    LazyLock::new(|| beside_the_app(include_str!("../page/clock.js")));
+    LazyLock::new(|| beside_the_app(&[include_str!("../page/clock.js")]));
 
 /// Defines `cover`, unless that is there already.
 pub(crate) static COVER: LazyLock<String> =
@@ -99,8 +103,8 @@ pub(crate) static FILES: LazyLock<String> = LazyLock::new(|| join(&[GIVING, "ret
 pub(crate) static CHOOSER: LazyLock<String> =
     LazyLock::new(|| join(&[GIVING, include_str!("../page/chooser.js")]));
 
-fn beside_the_app(module: &str) -> String {
-    format!("{}\n//# sourceURL={OWN_URL}", join(&[module]))
+fn beside_the_app(modules: &[&str]) -> String {
+    format!("{}\n//# sourceURL={OWN_URL}", join(modules))
 }
 
 /// What `greenroom.ask` takes. `page/protocol.d.ts` is the other side of these types.

@@ -24,6 +24,7 @@ async fn uploads_to_inputs_choosers_and_drop_zones_in_any_frame() {
             ("Photo", "field"),
             ("Unseen", "field"),
             ("Attach", "button"),
+            ("Pick", "button"),
             ("Drop here", "text"),
             ("Browse", "text"),
         ] {

@@ -54,6 +54,14 @@ async fn streams_polls_and_endless_timers_do_not_block() {
 }
 
 #[tokio::test]
+async fn a_stream_that_stays_open_fails_no_step_however_short() {
+    let page = visit("run.html").await;
+    page.run("await fetch('/events')", "done").await;
+    let short = std::time::Duration::from_millis(600);
+    assert_eq!(page.context.settle(short).await, Ok(()));
+}
+
+#[tokio::test]
 async fn a_request_that_never_ends_is_named_unless_it_may_stay_open() {
     let mut page = visit("settle.html").await;
     page.click("Hang").await;
