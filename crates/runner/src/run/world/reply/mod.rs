@@ -39,7 +39,7 @@ impl Reply {
     pub(super) async fn read(
         request: Request,
         started: SystemTime,
-        mut response: reqwest::Response,
+        response: reqwest::Response,
     ) -> Result<Self, Diagnostic> {
         let mut head = Response {
             status: response.status().as_u16(),
@@ -54,21 +54,12 @@ impl Reply {
         {
             (json, stream) = (Some(json!([])), Some(events(response)));
         } else {
-            let body = head.body.insert(Vec::new());
-            while let Some(chunk) = (response.chunk().await).map_err(|error| {
-                Diagnostic::new(format!(
-                    "the reply to {call} broke off: {}",
-                    http::cause(&error)
-                ))
-            })? {
-                body.extend(chunk);
-                if body.len() > LONGEST_BODY {
-                    return Err(Diagnostic::new(format!(
-                        "the reply to {call} has more than {} MB",
-                        LONGEST_BODY >> 20
-                    )));
-                }
-            }
+            let body = http::body_within(LONGEST_BODY, response).await;
+            let failed = |how: String| Diagnostic::new(format!("the reply to {call} {how}"));
+            let body =
+                body.map_err(|error| failed(format!("broke off: {}", http::cause(&error))))?;
+            let too_long = || failed(format!("has more than {} MB", LONGEST_BODY >> 20));
+            head.body = Some(body.ok_or_else(too_long)?);
         }
         let elapsed = started.elapsed().unwrap_or_default();
         Ok(Self {
