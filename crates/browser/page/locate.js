@@ -5,7 +5,7 @@ import { cannotBeNamed, fieldNames, FIELDS, nameOf } from './names.js';
 import { canonicalRole, roleOf, selectorFor } from './roles.js';
 import { codeEditorOf } from './states.js';
 import { holdersOf, isInline, matcher, plain, shows, textOf, withText } from './text.js';
-import { descendants, encloses, innermost, lineage, parentOf, referenced, withAncestors } from './tree.js';
+import { descendants, encloses, innermost, lineage, parentOf, perLook, referenced, withAncestors } from './tree.js';
 import { BACKDROP, isShut, presenceOf, SHOWN } from './visibility.js';
 import { notePassword } from './wait.js';
 
@@ -21,11 +21,15 @@ const LABEL_MARKS = /^[\s*＊]+|[\s*＊:：]+$/g;
 export const SELECTORS = { field: FIELDS, frame: 'iframe, frame', element: '[data-testid]' };
 
 /** Every element of a kind, rendered or not. @param {Scope} scope @param {string} kind */
-export function ofKind(scope, kind) {
-  if (kind in SELECTORS) return descendants(scope, SELECTORS[kind]);
-  const role = canonicalRole(kind);
-  return descendants(scope, selectorFor(role)).filter((element) => roleOf(element) === role);
-}
+export const ofKind = (scope, kind) => kindsIn(scope)(kind);
+
+const kindsIn = perLook((/** @type {Scope} */ scope) =>
+  perLook((/** @type {string} */ kind) => {
+    if (kind in SELECTORS) return descendants(scope, SELECTORS[kind]);
+    const role = canonicalRole(kind);
+    return descendants(scope, selectorFor(role)).filter((element) => roleOf(element) === role);
+  }),
+);
 
 /** What an element answers to as this kind. @param {Element} element @param {string} kind @param {boolean} [evenHidden] */
 export function namesOf(element, kind, evenHidden) {

@@ -104,12 +104,13 @@ const showingMore = perLook((/** @type {Document} */ page) => withAncestors(desc
 
 /** @param {string} text */
 const caseless = (text) => text.normalize('NFD').toLowerCase().replaceAll('ς', 'σ');
+const writtenIn = perLook((/** @type {Element} */ element) => caseless(element.textContent));
 const lettersOf = perLook((/** @type {string} */ text) => caseless(text).match(/[\p{L}\p{N}]/gu) ?? []);
 
 /** A quick way to rule most elements out: whatever is hidden between them, the letters must be there in order. @param {Element} element @param {string} part */
 function cannotShow(element, part) {
   if (crossingsOf(document).has(element) || showingMore(document).has(element)) return false;
-  const written = caseless(element.textContent);
+  const written = writtenIn(element);
   let from = 0;
   return lettersOf(part).some((letter) => !(from = written.indexOf(letter, from) + 1));
 }
