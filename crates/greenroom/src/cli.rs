@@ -33,7 +33,13 @@ pub(crate) enum Command {
     /// Check, prepare the stack, run the scenarios, report and stop
     Test(Running),
     /// Prepare the stack and leave it running
-    Up(Running),
+    Up {
+        /// Start only this service or job, and what it needs. Nothing is reset or seeded. Can be repeated
+        #[arg(long, value_name = "NAME", value_delimiter = ',', conflicts_with_all = ["paths", "suites", "tags", "name", "failed"])]
+        only: Vec<String>,
+        #[command(flatten)]
+        running: Running,
+    },
     /// Run the scenarios against the stack that is up
     Run(Running),
     /// Stop the stack that is up
@@ -108,7 +114,7 @@ impl Command {
     /// Whether it was given `--watch`, and has nothing to rerun.
     pub(crate) fn watches_in_vain(&self) -> bool {
         match self {
-            Self::Up(it)
+            Self::Up { running: it, .. }
             | Self::Run(it)
             | Self::Seed(it)
             | Self::Reset(it)

@@ -35,7 +35,9 @@ fn main() -> ExitCode {
     }
     let verdict = match cli.command {
         Command::Test(it) => commands::test(&it.selection, it.options, &invoked_in),
-        Command::Up(it) => commands::up(&it.selection, it.options, &invoked_in),
+        Command::Up { only, running: it } => {
+            commands::up(&it.selection, &only, it.options, &invoked_in)
+        }
         Command::Run(it) => commands::run(&it.selection, it.options),
         Command::Down => commands::down(),
         Command::Seed(it) => commands::seed(&it.selection, it.options),

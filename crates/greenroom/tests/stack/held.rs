@@ -106,3 +106,22 @@ fn run_notices_changed_inputs_and_a_changed_url_variable() {
         .says("the variable WEB_URL has changed");
     project.run(["down"]).exits(0);
 }
+
+#[test]
+fn a_part_of_the_stack_comes_up_alone_with_what_it_needs() {
+    let config = format!(
+        "jobs.first.command = 'touch first'\njobs.other.command = 'touch other'\n\
+         reset.command = 'touch reset'\nseeds.data.command = 'touch seeded'\n{WEB}needs = ['first']"
+    );
+    let project = project(&config, "true");
+    project.run(["up", "--only", "wbe"]).exits(2).says("web");
+    project.run(["up", "--only", "web", "--failed"]).exits(2);
+    project
+        .run(["up", "--only", "web"])
+        .exits(0)
+        .says("web: http://127.0.0.1:");
+    let made = ["first", "other", "reset", "seeded"].map(|file| project.has(file));
+    assert_eq!(made, [true, false, false, false]);
+    project.run(["run"]).exits(3).says("without `other`");
+    project.run(["down"]).exits(0).says("has stopped");
+}

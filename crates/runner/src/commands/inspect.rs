@@ -4,10 +4,9 @@ use clap::Args;
 use greenroom_core::{Diagnostic, Template, Verdict};
 use tempfile::TempDir;
 
-use super::{environment_is_wrong, with_blank_project, with_project};
+use super::{environment_is_wrong, perform, with_blank_project, with_project};
 use crate::plan::{Destination, Plan};
 use crate::project::Project;
-use crate::run::{self, Folders};
 use crate::{RunOptions, Selection};
 
 #[derive(Args)]
@@ -39,10 +38,7 @@ pub fn inspect(
     };
     let visit = |project: &Project| {
         let plan = Plan::of_visit(project, &destination)?;
-        let folders = Folders::open(&project.root, &project.results, "inspect");
-        Ok(folders.map_or_else(environment_is_wrong, |folders| {
-            run::carry_out(project, &plan, None, &folders)
-        }))
+        Ok(perform("inspect", project, &plan))
     };
     if Project::find_root().is_ok() || !url.contains("://") {
         let selection = Selection {

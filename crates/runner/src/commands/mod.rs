@@ -51,13 +51,31 @@ pub fn run(selection: &Selection, options: RunOptions) -> Verdict {
     carry_out("run", Purpose::Run, selection, options)
 }
 
-/// Prepares the stack and leaves it running. `invoked_in` is the current folder from before `-C`.
-pub fn up(selection: &Selection, options: RunOptions, invoked_in: &Path) -> Verdict {
-    if starter::is_holder() {
-        starter::leave_session();
+/// Prepares the stack, or `only` these parts of it, and leaves it running. `invoked_in` is the current folder from before `-C`.
+pub fn up(
+    selection: &Selection,
+    only: &[String],
+    options: RunOptions,
+    invoked_in: &Path,
+) -> Verdict {
+    if !starter::is_holder() {
+        return hold(invoked_in, false).err().unwrap_or(Verdict::Passed);
+    }
+    starter::leave_session();
+    if only.is_empty() {
         return carry_out("up", Purpose::Up, selection, options);
     }
-    hold(invoked_in, false).err().unwrap_or(Verdict::Passed)
+    with_project(selection, options, |project| {
+        Ok(perform("up", project, &Plan::of_nodes(project, only)?))
+    })
+}
+
+/// Carries out a plan that runs no scenario.
+fn perform(command: &str, project: &Project, plan: &Plan) -> Verdict {
+    let folders = Folders::open(&project.root, &project.results, command);
+    folders.map_or_else(environment_is_wrong, |folders| {
+        run::carry_out(project, plan, None, &folders)
+    })
 }
 
 /// Has another process prepare the stack and hold it. A tied one stops it if this process ends first.

@@ -40,7 +40,7 @@ pub struct TimingArgs {
 
 pub fn timing(mut args: TimingArgs, invoked_in: &Path) -> Verdict {
     if starter::is_holder() {
-        return super::up(&args.selection, args.options, invoked_in);
+        return super::up(&args.selection, &[], args.options, invoked_in);
     }
     for (name, purpose) in [(COLD, Purpose::Test), (WARM, Purpose::Run)] {
         if starter::is_called(name) {

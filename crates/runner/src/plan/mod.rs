@@ -71,6 +71,8 @@ pub(crate) enum Purpose {
 enum Errand<'p> {
     Parity(&'p Parity),
     Visit(&'p Destination),
+    /// Only starts these services and jobs.
+    Start(&'p [String]),
 }
 
 impl Purpose {
@@ -149,6 +151,17 @@ impl<'p> Plan<'p> {
         to: &'p Destination,
     ) -> Result<Self, Vec<Diagnostic>> {
         Planner::new(project, Purpose::Inspect)?.plan(Selected::default(), Some(Errand::Visit(to)))
+    }
+
+    /// For `up --only`. It has no suite, and so no reset, seeds or warm-up.
+    pub(crate) fn of_nodes(
+        project: &'p Project,
+        names: &'p [String],
+    ) -> Result<Self, Vec<Diagnostic>> {
+        names
+            .iter()
+            .try_for_each(|name| project.graph.require(name))?;
+        Planner::new(project, Purpose::Up)?.plan(Selected::default(), Some(Errand::Start(names)))
     }
 
     /// Whether any step will be performed, those of sign-ins aside.

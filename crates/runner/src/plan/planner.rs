@@ -124,6 +124,10 @@ impl<'p> Planner<'p> {
         let (routes, visit) = match errand {
             Some(Errand::Parity(parity)) => (Some(self.routes(parity)), None),
             Some(Errand::Visit(destination)) => (None, Some(self.visit(destination))),
+            Some(Errand::Start(names)) => {
+                needs.nodes.extend(names.iter().map(String::as_str));
+                (None, None)
+            }
             None => (None, None),
         };
         let of_visit = visit
@@ -146,8 +150,9 @@ impl<'p> Planner<'p> {
         };
         suites.dedup_by_key(|suite| std::ptr::from_ref(*suite));
 
-        self.requires_variables =
-            !suites.is_empty() || matches!(self.purpose, Purpose::Reset | Purpose::Build);
+        self.requires_variables = !suites.is_empty()
+            || matches!(errand, Some(Errand::Start(_)))
+            || matches!(self.purpose, Purpose::Reset | Purpose::Build);
         self.templates(environment.variables.values());
         if to_run().any(Scenario::opens_the_app)
             || command_suites.iter().any(CommandSuite::opens_the_app)

@@ -33,7 +33,7 @@ struct Watch<'a> {
 /// Ends only with a signal.
 pub(super) fn watch(selection: &Selection, options: RunOptions, invoked_in: &Path) -> Verdict {
     if starter::is_holder() {
-        return super::up(selection, options, invoked_in);
+        return super::up(selection, &[], options, invoked_in);
     }
     let root = match Project::find_root() {
         Ok(root) => root,
