@@ -64,7 +64,19 @@ struct Version {
 }
 
 impl Chromium {
+    /// Chromium now and then crashes as it starts, so one that exits is started once more.
     pub(crate) async fn launch(executable: &Path, launch: &Launch) -> Result<Self, Diagnostic> {
+        match Self::start(executable, launch).await? {
+            Ok(chromium) => Ok(chromium),
+            Err(_) => Self::start(executable, launch).await?,
+        }
+    }
+
+    /// The inner error is that of one which exited.
+    async fn start(
+        executable: &Path,
+        launch: &Launch,
+    ) -> Result<Result<Self, Diagnostic>, Diagnostic> {
         let failed = |why: &str| {
             Diagnostic::new(format!(
                 "the browser {} did not start: {why}",
@@ -84,7 +96,7 @@ impl Chromium {
             })
         };
         match timeout(START_LIMIT, started).await {
-            Ok(Ok((version, debugging_url))) => Ok(Self {
+            Ok(Ok((version, debugging_url))) => Ok(Ok(Self {
                 connection,
                 version: version.product,
                 profile: process.profile.path().into(),
@@ -92,8 +104,8 @@ impl Chromium {
                 debugging_url,
                 process: Mutex::new(Some(process)),
                 relay: None,
-            }),
-            Ok(Err(_)) => Err(failed("it exited").notes(process.last_words())),
+            })),
+            Ok(Err(_)) => Ok(Err(failed("it exited").notes(process.last_words()))),
             Err(_) => Err(failed("it does not answer").notes(process.last_words())),
         }
     }

@@ -212,3 +212,22 @@ async fn groups_mentioning(text: &str) -> Vec<Pid> {
         .filter_map(|line| Pid::from_raw(line.split_whitespace().next()?.parse().ok()?))
         .collect()
 }
+
+#[tokio::test]
+async fn a_browser_that_crashes_as_it_starts_is_started_once_more() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = tempfile::tempdir().unwrap();
+    let mut settings = launch(folder.path());
+    let real = greenroom_browser::find_chromium(settings.executable.as_deref(), false);
+    let script = format!(
+        "#!/bin/sh\n[ -e \"$0.ran\" ] || {{ touch \"$0.ran\"; exit 139; }}\nexec '{}' \"$@\"\n",
+        real.unwrap().display()
+    );
+    let path = folder.path().join("crasher");
+    std::fs::write(&path, script).unwrap();
+    std::fs::set_permissions(&path, std::fs::Permissions::from_mode(0o755)).unwrap();
+    settings.executable = Some(path);
+    let browser = greenroom_browser::Browser::launch(settings).await.unwrap();
+    assert!(browser.is_alive() && folder.path().join("crasher.ran").exists());
+}
