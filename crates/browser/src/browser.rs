@@ -34,8 +34,10 @@ pub struct Launch {
     pub secrets: Secrets,
     /// A pause before each action and navigation, which does not count against its time.
     pub slow_mo: Duration,
-    /// A WAV file that plays over and over as the microphone, which every page may use.
+    /// A WAV file that plays as the microphone, which every page may use.
     pub microphone: Option<PathBuf>,
+    /// Otherwise it plays once, and its last instant is held.
+    pub microphone_loops: bool,
     /// Also listens on a loopback port, through which any local program can drive the browser.
     pub debugging_port: bool,
 }
@@ -53,6 +55,7 @@ impl Default for Launch {
             secrets: Secrets::default(),
             slow_mo: Duration::ZERO,
             microphone: None,
+            microphone_loops: true,
             debugging_port: false,
         }
     }

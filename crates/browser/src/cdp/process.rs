@@ -189,8 +189,13 @@ impl Process {
             // A copy, since Chromium reads options out of this path.
             let copy = profile.path().join("microphone.wav");
             fs::write(&copy, sound)?;
+            let once = if launch.microphone_loops {
+                ""
+            } else {
+                "%noloop"
+            };
             command.args(MICROPHONE).arg(format!(
-                "--use-file-for-fake-audio-capture={}",
+                "--use-file-for-fake-audio-capture={}{once}",
                 copy.display()
             ));
         }

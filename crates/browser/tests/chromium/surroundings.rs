@@ -148,6 +148,30 @@ async fn the_microphone_plays_its_file() {
 }
 
 #[tokio::test]
+async fn a_microphone_that_does_not_loop_falls_silent() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("tone.wav");
+    let mut sound = tone();
+    // Its last tenth of a second, which is less than the page takes for the end.
+    sound.iter_mut().rev().take(3200).for_each(|byte| *byte = 0);
+    std::fs::write(&path, sound).unwrap();
+    let once = |launch| Launch {
+        microphone: Some(path),
+        microphone_loops: false,
+        ..launch
+    };
+    let page = visit_in(once, Default::default(), "run.html").await;
+    // Unprocessed, or the browser would take a steady tone for noise and silence it itself.
+    let listen = "const audio = new AudioContext(); const ear = new AnalyserNode(audio); const samples = new Float32Array(2048); \
+        const raw = { echoCancellation: false, noiseSuppression: false, autoGainControl: false }; \
+        audio.createMediaStreamSource(await navigator.mediaDevices.getUserMedia({ audio: raw })).connect(ear); \
+        const hears = async () => (await sleep(20), ear.getFloatTimeDomainData(samples), samples.some(Boolean)); \
+        while (!(await hears())); \
+        for (let silent = 0; silent < 50; ) silent = (await hears()) ? 0 : silent + 1";
+    page.run(listen, "done").await;
+}
+
+#[tokio::test]
 async fn playwright_drives_the_live_page_through_the_debugging_port() {
     let with_port = |launch| Launch {
         debugging_port: true,

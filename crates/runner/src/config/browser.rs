@@ -28,6 +28,8 @@ pub(crate) struct Browser {
     pub sandbox: Option<bool>,
     /// The WAV file that `@microphone` scenarios hear.
     pub microphone: Option<PathBuf>,
+    /// `false` plays it once, for an app that waits for the speaker to stop. The file should end in silence.
+    microphone_loops: Option<bool>,
     /// With `--remote`: the WebDriver capabilities of each session.
     capabilities: Map<String, Value>,
     /// With `--remote`: headers for each request to it, such as `Authorization`.
@@ -104,6 +106,7 @@ impl Project {
                 Engine::Firefox => named("GREENROOM_FIREFOX"),
                 Engine::Webkit => named("GREENROOM_WEBKIT"),
             },
+            microphone_loops: written.microphone_loops.unwrap_or(true),
             headed: options.headed,
             slow_mo: options.slow_mo(),
             sandbox: sandbox.or(written.sandbox).unwrap_or(true),
