@@ -18,7 +18,7 @@ function catchClick(event) {
   target.addEventListener('click', open, { once: true });
 }
 
-/** @param {string} question @param {(detail: string) => unknown} answer */
+/** @param {string} question @param {(detail: any) => unknown} answer */
 function onQuestion(question, answer) {
   performance.addEventListener(`greenroom:${question}`, (event) => {
     if (answer(/** @type {CustomEvent} */ (event).detail)) event.preventDefault();
@@ -40,4 +40,5 @@ for (const name of /** @type {const} */ (['click', 'dispatchEvent', 'showPicker'
 onQuestion('forget-chooser', () => (chooser = undefined));
 onQuestion('has-chooser', () => chooser);
 onQuestion('takes-many', () => chooser?.multiple);
+onQuestion('which-chooser', (found) => found.push(chooser));
 onQuestion('choose', (given) => files.give(chooser, JSON.parse(given)));

@@ -1,4 +1,4 @@
-// Giving a page files by their contents, for a browser that cannot be given their paths.
+// The page's part in an upload, in any browser but Chromium on this machine.
 
 /** @typedef {{ name: string, type: string, base64: string }} Contents */
 
@@ -20,6 +20,22 @@ function askChooser(question, detail) {
 }
 
 export const files = {
+  /** WebDriver adds to the files that an input has, and knows none that is outside the document. @param {HTMLInputElement | undefined} input */
+  ready(input) {
+    if (!input) return null;
+    input.value = '';
+    if (input.isConnected) return input;
+    const root = input.getRootNode({ composed: true });
+    const holder = Object.assign(document.createElement('div'), { hidden: true });
+    document.documentElement.appendChild(holder).append(root);
+    const leave = () => {
+      holder.replaceChildren();
+      holder.remove();
+    };
+    holder.addEventListener('change', leave, true);
+    return input;
+  },
+
   /** `null` if the input has gone. @param {HTMLInputElement | undefined} input @param {Contents[]} given */
   give(input, given) {
     if (!input) return null;
@@ -41,6 +57,13 @@ export const files = {
   forgetChooser: () => askChooser('forget-chooser'),
   /** Whether the open chooser takes many files. `null` if there is none. */
   chooser: () => (askChooser('has-chooser') ? askChooser('takes-many') : null),
+  /** Only where Greenroom's scripts share the app's world. */
+  chooserInput() {
+    /** @type {HTMLInputElement[]} */
+    const found = [];
+    performance.dispatchEvent(new CustomEvent('greenroom:which-chooser', { detail: found }));
+    return found[0];
+  },
   /** @param {Contents[]} given */
   choose: (given) => askChooser('choose', given),
 };

@@ -7,7 +7,7 @@ use crate::driver::{Input, Loads};
 use crate::obstacle::Obstacle;
 use crate::script::{Means, Point, Question};
 use crate::step::{Attempt, GLANCE, Route, Setback, Step};
-use crate::{Action, Check, Chord, Element, Failure, Kind, Name, Reading};
+use crate::{Action, Check, Chord, Element, Failure, Kind, Name, Reading, upload};
 
 /// How long a list may take to show an option before it is searched for.
 const OPENING: Duration = Duration::from_millis(300);
@@ -138,7 +138,7 @@ impl Step<'_> {
             Means::Nothing | Means::Option { .. } | Means::Zone { .. } => return Ok(means),
             Means::Files => {
                 self.begin_action();
-                let set = self.driver.set_files(&route.frame, action.files()).await?;
+                let set = upload::set_files(self.driver, &route.frame, action.files()).await?;
                 set.ok_or(Obstacle::Detached)?;
             }
             Means::Script => {

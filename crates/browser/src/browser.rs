@@ -61,6 +61,12 @@ impl Default for Launch {
     }
 }
 
+impl Launch {
+    pub(crate) fn link(&self) -> Link {
+        Link::to(self.engine, self.remote.as_ref().map(|remote| &remote.url))
+    }
+}
+
 /// Clones share its processes, which are killed when the last of them is dropped.
 #[derive(Clone)]
 pub struct Browser {
@@ -81,12 +87,8 @@ enum Source {
 impl Browser {
     pub async fn launch(launch: Launch) -> Result<Self, Diagnostic> {
         let (secrets, slow_mo) = (launch.secrets.clone(), launch.slow_mo);
-        let link = Link::to(
-            launch.engine,
-            launch.remote.as_ref().map(|remote| &remote.url),
-        );
-        let source = match (link, &launch.remote) {
-            (Link::WebDriver, _) => {
+        let source = match (launch.link(), &launch.remote) {
+            (Link::Firefox | Link::WebKitGtk | Link::Endpoint, _) => {
                 Source::WebDriver(Arc::new(Fleet::new(launch).await?), Arc::default())
             }
             (_, Some(remote)) => Source::Cdp(

@@ -1,6 +1,5 @@
 //! The seam: all that the steps ask of an engine, answered by `cdp/` or by `webdriver/`.
 
-use std::path::PathBuf;
 use std::sync::MutexGuard;
 use std::time::{SystemTime, UNIX_EPOCH};
 
@@ -12,7 +11,7 @@ use crate::console::Complaints;
 use crate::effects::Effects;
 use crate::script::Point;
 use crate::traffic::Log;
-use crate::{Chord, Cookie, Failure, Setting, Tab, cdp, upload, webdriver};
+use crate::{Chord, Cookie, Failure, Setting, Tab, cdp, webdriver};
 
 /// One browser context: its tabs, their frames, and the script in each.
 pub(crate) enum Driver {
@@ -193,21 +192,9 @@ impl Driver {
         }
     }
 
-    /// One whose browser can be given files by their paths.
+    /// Chromium on this machine, which tells of its choosers and takes files by their paths.
     pub(crate) fn taking_paths(&self) -> Option<&cdp::Driver> {
         self.cdp().filter(|driver| driver.is_local)
-    }
-
-    /// To the input that the page has handed over. `None` if that has gone.
-    pub(crate) async fn set_files(
-        &self,
-        frame: &Frame,
-        files: &[PathBuf],
-    ) -> Result<Option<()>, Failure> {
-        match self.taking_paths() {
-            Some(driver) => driver.set_files(frame, files).await,
-            None => upload::give_contents(self, frame, files).await,
-        }
     }
 
     /// Before an action that may need the focus.

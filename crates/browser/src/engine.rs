@@ -36,7 +36,11 @@ pub enum Link {
     /// Chromium on this machine.
     Pipe,
     CdpService,
-    WebDriver,
+    /// On this machine. It is driven over WebDriver, as are the rest.
+    Firefox,
+    WebKitGtk,
+    /// A Selenium Grid, or any other remote end.
+    Endpoint,
 }
 
 /// What not every [`Link`] can do.
@@ -46,6 +50,7 @@ pub enum Ability {
     Code,
     ColorScheme,
     Downloads,
+    InputMethod,
     Locale,
     Microphone,
     TimeZone,
@@ -86,7 +91,9 @@ impl Link {
         match (remote.map(Url::scheme), engine) {
             (Some("ws" | "wss"), _) => Self::CdpService,
             (None, Engine::Chromium) => Self::Pipe,
-            _ => Self::WebDriver,
+            (None, Engine::Firefox) => Self::Firefox,
+            (None, Engine::WebKit) => Self::WebKitGtk,
+            (Some(_), _) => Self::Endpoint,
         }
     }
 
@@ -99,16 +106,18 @@ impl Link {
             (Self::CdpService, Microphone) => {
                 "a microphone can be given only to a browser that Greenroom starts"
             }
-            (Self::WebDriver, Clipboard) => "WebDriver cannot reach the clipboard",
-            (Self::WebDriver, Code) => {
+            (Self::Pipe | Self::CdpService, _) => return None,
+            (Self::Endpoint, InputMethod) => "WebDriver has no input method",
+            (_, Clipboard) => "WebDriver cannot reach the clipboard",
+            (_, Code) => {
                 "a step in code attaches Playwright over CDP, and this browser is driven by WebDriver"
             }
-            (Self::WebDriver, ColorScheme) => "WebDriver cannot set the colour scheme",
-            (Self::WebDriver, Locale) => "WebDriver cannot set the locale",
-            (Self::WebDriver, Microphone) => "WebDriver cannot play a file as the microphone",
-            (Self::WebDriver, TimeZone) => "WebDriver cannot set the time zone",
-            (Self::WebDriver, Video) => "WebDriver cannot record the screen",
-            _ => return None,
+            (_, ColorScheme) => "WebDriver cannot set the colour scheme",
+            (_, Locale) => "WebDriver cannot set the locale",
+            (_, Microphone) => "WebDriver cannot play a file as the microphone",
+            (_, TimeZone) => "WebDriver cannot set the time zone",
+            (_, Video) => "WebDriver cannot record the screen",
+            (_, Downloads | InputMethod) => return None,
         })
     }
 

@@ -99,7 +99,7 @@ const GIVING: &str = include_str!("../page/files.js");
 /// An expression for the `files` of `page/files.js`.
 pub(crate) static FILES: LazyLock<String> = LazyLock::new(|| join(&[GIVING, "return files;"]));
 
-/// Runs beside the app, in a browser that cannot be given files by their paths.
+/// Runs beside the app, in a browser that does not tell of its choosers.
 pub(crate) static CHOOSER: LazyLock<String> =
     LazyLock::new(|| join(&[GIVING, include_str!("../page/chooser.js")]));
 

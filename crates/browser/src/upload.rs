@@ -1,8 +1,8 @@
 //! Giving files to an element that is not a file input: a button that opens a chooser, or a drop zone.
 //!
-//! Chromium on this machine is given their paths. Any other browser gets their contents, by way of `page/files.js`.
+//! A browser is given their paths where it can be. Otherwise it gets their contents, by way of `page/files.js`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -89,6 +89,12 @@ impl Step<'_> {
         };
         let (frame, takes_many) = chooser?;
         fits(takes_many)?;
+        if let Driver::WebDriver(driver) = self.driver
+            && let Some(paths) = driver.paths_of(files).await?
+        {
+            let input = format!("{}.chooserInput()", *FILES);
+            return Ok(driver.set_files(&frame, &input, &paths).await?.is_some());
+        }
         let call = format!("choose({})", contents(files).await?);
         Ok(in_page(self.driver, &frame, &call).await? == Some(true))
     }
@@ -153,6 +159,11 @@ impl Step<'_> {
             DropPhase::Drop => &["drop"],
             DropPhase::Cancel => &["dragleave"],
         };
+        if let Driver::WebDriver(driver) = self.driver
+            && driver.drag_files(frame, events, point, files).await?
+        {
+            return Ok(());
+        }
         let call = format!(
             "drag(...{})",
             json!([events, point, contents(files).await?])
@@ -164,12 +175,20 @@ impl Step<'_> {
 }
 
 /// To the input that the page has handed over. `None` if that has gone.
-pub(crate) async fn give_contents(
+pub(crate) async fn set_files(
     driver: &Driver,
     frame: &Frame,
     files: &[PathBuf],
 ) -> Result<Option<()>, Failure> {
-    let call = format!("give(greenroom.handed(), {})", contents(files).await?);
+    let input = "greenroom.handed()";
+    if let Some(driver) = driver.taking_paths() {
+        return driver.set_files(frame, files).await;
+    } else if let Driver::WebDriver(driver) = driver
+        && let Some(paths) = driver.paths_of(files).await?
+    {
+        return driver.set_files(frame, input, &paths).await;
+    }
+    let call = format!("give({input}, {})", contents(files).await?);
     Ok(in_page::<IgnoredAny>(driver, frame, &call).await?.map(drop))
 }
 
@@ -181,7 +200,7 @@ async fn in_page<T: serde::de::DeserializeOwned>(
     driver.run(frame, &format!("{}.{call}", *FILES)).await
 }
 
-async fn contents(files: &[PathBuf]) -> Result<Value, Failure> {
+pub(crate) fn fit_to_send(files: &[PathBuf]) -> Result<(), Failure> {
     let size: u64 = files
         .iter()
         .flat_map(|file| file.metadata())
@@ -190,13 +209,17 @@ async fn contents(files: &[PathBuf]) -> Result<Value, Failure> {
     if size > LARGEST_SENT {
         let (size, most) = (size >> 20, LARGEST_SENT >> 20);
         return Err(Failure::new(format!(
-            "cannot upload {size} MB: only Chromium on this machine takes more than {most} MB"
+            "cannot upload {size} MB: this browser cannot be sent more than {most} MB"
         )));
     }
+    Ok(())
+}
+
+async fn contents(files: &[PathBuf]) -> Result<Value, Failure> {
+    fit_to_send(files)?;
     let mut all = Vec::new();
     for file in files {
-        let bytes = (tokio::fs::read(file).await)
-            .map_err(|error| Failure::new(format!("cannot upload {}: {error}", file.display())))?;
+        let bytes = (tokio::fs::read(file).await).map_err(|error| unreadable(file, &error))?;
         all.push(json!({
             "name": file.file_name().unwrap_or_default().to_string_lossy(),
             "type": mime_guess::from_path(file).first_raw().unwrap_or_default(),
@@ -208,12 +231,15 @@ async fn contents(files: &[PathBuf]) -> Result<Value, Failure> {
 
 /// The browser would take a file that is not there for an empty one.
 fn readable(path: &PathBuf) -> Result<PathBuf, Failure> {
-    let refused = |why: &str| Failure::new(format!("cannot upload {}: {why}", path.display()));
-    let whole = std::path::absolute(path).map_err(|error| refused(&error.to_string()))?;
+    let whole = std::path::absolute(path).map_err(|error| unreadable(path, &error))?;
     match whole.metadata() {
-        Err(error) => Err(refused(&error.to_string())),
-        Ok(found) if !found.is_file() => Err(refused("it is not a file")),
-        Ok(_) if whole.to_str().is_none() => Err(refused("its path is not UTF-8")),
+        Err(error) => Err(unreadable(path, &error)),
+        Ok(found) if !found.is_file() => Err(unreadable(path, &"it is not a file")),
+        Ok(_) if whole.to_str().is_none() => Err(unreadable(path, &"its path is not UTF-8")),
         Ok(_) => Ok(whole),
     }
+}
+
+pub(crate) fn unreadable(file: &Path, why: &impl std::fmt::Display) -> Failure {
+    Failure::new(format!("cannot upload {}: {why}", file.display()))
 }

@@ -7,5 +7,6 @@ pub fn join(modules: &[&str]) -> String {
         .filter(|line| !line.starts_with("import ") && !line.starts_with("//"))
         .map(|line| line.strip_prefix("export ").unwrap_or(line))
         .collect();
-    format!("(() => {{'use strict';\n{}\n}})()", code.join("\n"))
+    // In a block, a second function of one name is an error. At the top of a function it would replace the first.
+    format!("(() => {{'use strict'; {{\n{}\n}}}})()", code.join("\n"))
 }

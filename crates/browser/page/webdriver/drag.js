@@ -1,8 +1,11 @@
-// HTML drag and drop. WebDriver's mouse begins one, but the system would have to carry it on, and never hears of it.
-// So the browser's drag is cancelled, and the events that it would have sent follow the mouse from here.
+// HTML drag and drop where no system carries it on. The browser's drag is cancelled, and the events that it would have
+// sent follow WebDriver's mouse from here.
+
+import { forgetSigns } from './signs.js';
 
 const MOUSE = ['pointermove', 'mousemove', 'pointerup', 'mouseup', 'click'];
 
+let isStandingIn = false;
 /** @type {{ source: EventTarget, data: DataTransfer, over?: EventTarget, accepts?: boolean, hasEnded?: boolean } | undefined} */
 let drag;
 
@@ -14,7 +17,7 @@ function send(target, type, { clientX, clientY, screenX, screenY, buttons }, rel
 
 /** @param {DragEvent} event */
 function begin(event) {
-  if (!event.isTrusted) return;
+  if (!event.isTrusted || !isStandingIn) return;
   event.preventDefault();
   event.stopImmediatePropagation();
   drag = { source: event.composedPath()[0], data: new DataTransfer() };
@@ -42,6 +45,12 @@ function follow(mouse) {
     send(drag.source, 'dragend', mouse);
     drag.hasEnded = true;
   }
+}
+
+/** @param {boolean} stands */
+export function standInForDrags(stands) {
+  isStandingIn = stands;
+  forgetSigns();
 }
 
 export function followDrags() {

@@ -2,13 +2,14 @@
 
 import { beginLook, rootsOf } from '../tree.js';
 import { followConsole } from './complaints.js';
-import { followDrags } from './drag.js';
+import { followDrags, standInForDrags } from './drag.js';
 import { followEffects } from './effects.js';
 import { followFocus, lastFocused, refusesFocus, restoreFocus } from './focus.js';
 import { followFrames } from './frames.js';
 import { followRightClicks } from './menus.js';
+import { followSigns, hasHeard } from './signs.js';
 import { followDocument, isLeaving, takeTidings, wellFormed } from './tidings.js';
-import { listenForShift, typeOnShift } from './typing.js';
+import { expectComposition, insertOnShift, listenForKeys } from './typing.js';
 import { DOCUMENT_ID, ownUrl, realNow, world } from './world.js';
 
 /** A session takes one command at a time, so an answer that takes longer is fetched by another. */
@@ -74,10 +75,13 @@ function setOffline(offline) {
 }
 
 world.host = {
-  listenForShift,
+  expectComposition,
+  hasHeard,
+  insertOnShift,
+  listenForKeys,
   refusesFocus,
   setOffline,
-  typeOnShift,
+  standInForDrags,
   /** @param {Element} frame */
   placeOf: (frame) => frameElements().indexOf(frame),
 };
@@ -85,6 +89,7 @@ followDocument();
 followFrames(window);
 followConsole();
 followEffects();
+followSigns();
 followDrags();
 followRightClicks();
 followFocus(realNow);

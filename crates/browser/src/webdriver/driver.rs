@@ -1,7 +1,7 @@
 //! One session as the steps need it, and the turns that they take at it.
 
 use std::sync::atomic::AtomicBool;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use greenroom_core::{Diagnostic, Suspect};
@@ -10,6 +10,8 @@ use tokio::sync::watch;
 use tokio::time::{Instant, timeout};
 
 use super::Seat;
+use super::display::Pointer;
+use super::drag::Escort;
 use super::session::{Command, ELEMENT, Error, Session, TO_FRAME, TO_WINDOW};
 use super::state::{LoadKind, Rules, State, Tab, Watcher};
 use crate::console::Complaints;
@@ -17,12 +19,13 @@ use crate::driver::{Frame, Loads, VIEWPORT};
 use crate::effects::Effects;
 use crate::script::Point;
 use crate::traffic::Log;
-use crate::{ContextOptions, Failure};
+use crate::{ContextOptions, Failure, Link};
 
 /// A session that takes longer to give its cookies has a page that hangs.
 const PULSE_LIMIT: Duration = Duration::from_secs(3);
 
 pub(crate) struct Driver {
+    pub(super) link: Link,
     pub(super) session: Session,
     pub(super) watcher: Watcher,
     /// The frame that commands go to, if that is known. Whoever holds this has the session.
@@ -31,7 +34,8 @@ pub(crate) struct Driver {
     pub(super) has_acted: AtomicBool,
     /// Where and when the mouse was last pressed.
     pub(super) pressed: tokio::sync::Mutex<Option<(Point, Instant)>>,
-    pub(super) corner: Option<(u32, u32)>,
+    pub(super) pointer: Option<Arc<Pointer>>,
+    pub(super) escort: tokio::sync::Mutex<Escort>,
     pub(super) skew: i64,
     name: String,
     seat: Mutex<Seat>,
@@ -45,12 +49,14 @@ impl Driver {
             intercept: options.intercept.clone(),
         });
         let mut driver = Self {
+            link: seat.link(),
             session: seat.session.clone(),
             watcher: seat.watcher.clone(),
             place: tokio::sync::Mutex::default(),
             has_acted: AtomicBool::new(false),
             pressed: tokio::sync::Mutex::default(),
-            corner: seat.corner(),
+            pointer: seat.pointer(),
+            escort: tokio::sync::Mutex::default(),
             skew: 0,
             name: seat.name.clone(),
             seat: Mutex::new(seat),

@@ -6,12 +6,13 @@ use serde::de::IgnoredAny;
 use serde_json::json;
 use tokio::time::{Instant, sleep};
 
+use super::display::CORNER;
 use super::driver::top_of;
 use super::evaluate::BETWEEN_DOCUMENTS;
 use super::session::{RECT, SET_RECT};
 use super::{Driver, scripts};
 use crate::driver::Preload;
-use crate::{Ability, Failure, Link, Setting};
+use crate::{Ability, Failure, Setting};
 
 /// How long a page may take to hear of its window's new size.
 const RESIZE_LIMIT: Duration = Duration::from_secs(2);
@@ -44,7 +45,7 @@ impl Driver {
             Setting::Locale(_) => Ability::Locale,
             Setting::TimeZone(_) => Ability::TimeZone,
         };
-        Err(Link::WebDriver.refusal(lacking))
+        Err(self.link.refusal(lacking))
     }
 
     pub(crate) async fn preload(&self, script: Preload, also_now: bool) -> Result<(), Failure> {
@@ -62,6 +63,11 @@ impl Driver {
         Ok(())
     }
 
+    pub(super) async fn move_window(&self, tab: usize, (x, y): (i16, i16)) -> Result<(), Failure> {
+        let corner = json!({ "x": x, "y": y });
+        self.command(&top_of(tab), SET_RECT, corner).await.map(drop)
+    }
+
     /// WebDriver sizes a window with its toolbars. Gives the size that the page came to, if it said.
     pub(super) async fn fit_window(&self, tab: usize) -> Result<Option<(u32, u32)>, Failure> {
         let (top, wanted) = (top_of(tab), self.state().viewport);
@@ -71,10 +77,9 @@ impl Driver {
                 .await?;
             Ok::<_, Failure>(size.and_then(|size| serde_json::from_value::<(u32, u32)>(size).ok()))
         };
-        if let Some((x, y)) = self.corner {
-            let _ = self
-                .command(&top, SET_RECT, json!({ "x": x, "y": y }))
-                .await?;
+        if let Some(pointer) = &self.pointer {
+            pointer.rest()?;
+            self.move_window(tab, CORNER).await?;
         }
         let mut size = measure().await?;
         // Twice, since toolbars may come, go or wrap at another size.

@@ -10,6 +10,7 @@ use serde_json::json;
 use tokio::sync::watch;
 use tokio::time::timeout;
 
+use super::display::Pointer;
 use super::firefox::Firefox;
 use super::grid::Grid;
 use super::proxy::Proxy;
@@ -17,7 +18,7 @@ use super::session::{self, END, Error, NAVIGATE, Session};
 use super::state::Watcher;
 use super::webkit::WebKit;
 use crate::engine::cause;
-use crate::{Engine, Launch};
+use crate::{Engine, Launch, Link};
 
 /// A browser that is not tidy by then hangs, and is killed.
 const TIDYING_LIMIT: Duration = Duration::from_secs(10);
@@ -220,10 +221,14 @@ impl Seat {
         }
     }
 
-    /// Where its windows must be, if that matters.
-    pub(super) fn corner(&self) -> Option<(u32, u32)> {
+    pub(super) fn link(&self) -> Link {
+        self.fleet.launch.link()
+    }
+
+    /// Of a display that it has to itself.
+    pub(super) fn pointer(&self) -> Option<Arc<Pointer>> {
         match &self.local {
-            Some(Local::WebKit(webkit)) => webkit.corner(),
+            Some(Local::WebKit(webkit)) => webkit.pointer(),
             _ => None,
         }
     }

@@ -9,25 +9,26 @@ use tokio::time::{Instant, sleep_until};
 
 use super::Driver;
 use super::driver::top_of;
-use super::session::{ACT, ELEMENT, EXECUTE, Session};
-use crate::Failure;
+use super::scripts::FIREFOX_INPUT;
+use super::session::{ACT, Command, EXECUTE, Error};
 use crate::chord::Key;
 use crate::driver::{Frame, Input};
 use crate::script::Point;
+use crate::{Failure, Link};
 
 /// How near two presses must be, in pixels and in time, for a system to count them together.
 const DOUBLE_CLICK: (f64, Duration) = (8.0, Duration::from_millis(500));
 
-const LEFT: u8 = 0;
+pub(super) const LEFT: u8 = 0;
 const RIGHT: u8 = 2;
 
 /// WebDriver's code points for the keys that type nothing.
 const NAMED: [(&str, char); 18] = [
     ("Backspace", '\u{e003}'),
     ("Tab", '\u{e004}'),
-    ("Enter", '\u{e006}'),
+    ("Enter", ENTER),
     ("Shift", SHIFT),
-    ("Control", '\u{e009}'),
+    ("Control", CONTROL),
     ("Alt", '\u{e00a}'),
     ("Escape", '\u{e00c}'),
     ("PageUp", '\u{e00e}'),
@@ -42,16 +43,13 @@ const NAMED: [(&str, char); 18] = [
     ("Delete", '\u{e017}'),
     ("Meta", '\u{e03d}'),
 ];
-const SHIFT: char = '\u{e008}';
+pub(super) const ENTER: char = '\u{e006}';
+pub(super) const SHIFT: char = '\u{e008}';
+pub(super) const CONTROL: char = '\u{e009}';
 const BEFORE_F1: u32 = 0xe030;
 
 impl Driver {
     pub(crate) async fn send(&self, input: Input<'_>) -> Result<(), Failure> {
-        let button = |phase, button| json!({ "type": phase, "button": button });
-        let (down, up) = (
-            |which| button("pointerDown", which),
-            |which| button("pointerUp", which),
-        );
         let pressed = match input {
             Input::Click(point)
             | Input::DoubleClick(point)
@@ -62,29 +60,28 @@ impl Driver {
         if let Some(point) = pressed {
             self.keep_apart_from_the_last(point).await;
         }
-        let actions = match input {
-            Input::Click(point) => vec![to(point), down(LEFT), up(LEFT)],
+        match input {
+            Input::Click(point) => self.point(&[to(point), down(LEFT), up(LEFT)]).await,
             Input::DoubleClick(point) => {
-                vec![to(point), down(LEFT), up(LEFT), down(LEFT), up(LEFT)]
+                let twice = [to(point), down(LEFT), up(LEFT), down(LEFT), up(LEFT)];
+                self.point(&twice).await
             }
-            Input::RightClick(point) => vec![to(point), down(RIGHT), up(RIGHT)],
-            Input::Move(point) | Input::Drag(point) => vec![to(point)],
-            Input::Hold(point) => vec![to(point), down(LEFT)],
-            Input::Release(_) => vec![up(LEFT)],
-            Input::LetGo => vec![to(Point { x: 0.0, y: 0.0 }), up(LEFT)],
+            Input::RightClick(point) => self.point(&[to(point), down(RIGHT), up(RIGHT)]).await,
+            Input::Move(point) => self.point(&[to(point)]).await,
+            Input::Hold(point) => self.hold(point).await,
+            Input::Drag(point) => self.drag(point).await,
+            Input::Release(point) => self.release(Some(point)).await,
+            Input::LetGo => self.release(None).await,
             Input::Press(chord) => {
                 self.return_focus().await?;
                 let keys = chord.modifiers.iter().chain([&chord.key]).map(code_point);
-                return self
-                    .press(&self.last_frame().await, keys.collect::<Result<_, _>>()?)
-                    .await;
+                let keys = keys.collect::<Result<String, _>>()?;
+                self.press(&self.last_frame().await, &[&keys]).await
             }
-            Input::Insert(text) => return self.write("insert", text).await,
-            Input::Compose(text) => return self.write("compose", text).await,
-            Input::Commit(text) => return self.write("commit", text).await,
-        };
-        let mouse = json!({ "type": "pointer", "id": "mouse", "parameters": { "pointerType": "mouse" }, "actions": actions });
-        self.act(&top_of(self.current_tab()), mouse).await?;
+            Input::Insert(text) => self.insert(text).await,
+            Input::Compose(text) => self.compose(text).await,
+            Input::Commit(text) => self.commit(text).await,
+        }?;
         if let Some(point) = pressed {
             *self.pressed.lock().await = Some((point, Instant::now()));
         }
@@ -94,7 +91,7 @@ impl Driver {
     /// Two steps that click one place in quick succession would make a double click, except in Firefox.
     async fn keep_apart_from_the_last(&self, point: Point) {
         let last = *self.pressed.lock().await;
-        if let Some((place, at)) = last.filter(|_| matches!(self.session, Session::Http { .. }))
+        if let Some((place, at)) = last.filter(|_| self.link != Link::Firefox)
             && (place.x - point.x).abs().max((place.y - point.y).abs()) < DOUBLE_CLICK.0
         {
             sleep_until(at + DOUBLE_CLICK.1).await;
@@ -111,74 +108,80 @@ impl Driver {
         Ok(())
     }
 
-    /// See `page/webdriver/typing.js`.
-    async fn write(&self, how: &str, text: &str) -> Result<(), Failure> {
-        let written = self
-            .type_on_shift(&self.last_frame().await, how, text)
-            .await?;
-        written.ok_or_else(|| Failure::new("the page went away before the text was put in"))
+    pub(super) async fn point(&self, actions: &[Value]) -> Result<(), Failure> {
+        let mouse = json!({ "type": "pointer", "id": "mouse", "parameters": { "pointerType": "mouse" }, "actions": actions });
+        self.act(&top_of(self.current_tab()), mouse).await
     }
 
-    /// `None` if the frame has no document.
-    async fn type_on_shift(
+    /// One chord after another. Each character of a chord is a key.
+    pub(super) async fn press(&self, frame: &Frame, chords: &[&str]) -> Result<(), Failure> {
+        let phase = |phase| move |key: char| json!({ "type": phase, "value": key });
+        let actions = chords.iter().flat_map(|keys| {
+            (keys.chars().map(phase("keyDown"))).chain(keys.chars().rev().map(phase("keyUp")))
+        });
+        let keyboard =
+            json!({ "type": "key", "id": "keyboard", "actions": Vec::from_iter(actions) });
+        self.act(frame, keyboard).await
+    }
+
+    /// Calls `page/webdriver/firefox-input.js` with the browser's own rights. `None` if the document has gone.
+    pub(super) async fn in_firefox(
         &self,
         frame: &Frame,
-        how: &str,
-        text: &str,
-    ) -> Result<Option<()>, Failure> {
-        let call = format!("host.typeOnShift(...{})", json!([how, text]));
-        match self.run::<IgnoredAny>(frame, &call).await? {
-            Some(_) => self.press(frame, vec![SHIFT.into()]).await.map(Some),
-            None => Ok(None),
+        function: &str,
+        arguments: Value,
+    ) -> Result<Option<Value>, Failure> {
+        let script = format!("return {}.{function}(...{arguments})", *FIREFOX_INPUT);
+        let call =
+            json!({ "script": script, "args": [], "sandbox": "system", "newSandbox": false });
+        match self.give(frame, EXECUTE, call).await? {
+            Err(error)
+                if error.is("javascript error") && !error.to_string().contains("unloaded") =>
+            {
+                Err(refused(&error))
+            }
+            reply => Ok(reply.ok()),
         }
-    }
-
-    /// Makes the gesture without which WebKit lets nothing in this frame take the focus.
-    pub(crate) async fn allow_focus(&self, frame: &Frame) -> Result<(), Failure> {
-        let Some((outer, element)) = frame.id.rsplit_once('/') else {
-            return Ok(());
-        };
-        if self.run(frame, "host.refusesFocus()").await? != Some(true) {
-            return Ok(());
-        }
-        let outer = Frame {
-            tab: frame.tab,
-            id: outer.into(),
-        };
-        Box::pin(self.allow_focus(&outer)).await?;
-        let focus = json!({ "script": "arguments[0].focus({ preventScroll: true })", "args": [{ ELEMENT: element }] });
-        let _ = self.command(&outer, EXECUTE, focus).await?;
-        self.type_on_shift(frame, "insert", "").await.map(drop)
-    }
-
-    async fn press(&self, frame: &Frame, keys: Vec<String>) -> Result<(), Failure> {
-        let phase = |phase| move |key| json!({ "type": phase, "value": key });
-        let actions =
-            (keys.iter().map(phase("keyDown"))).chain(keys.iter().rev().map(phase("keyUp")));
-        self.act(
-            frame,
-            json!({ "type": "key", "id": "keyboard", "actions": Vec::from_iter(actions) }),
-        )
-        .await
     }
 
     async fn act(&self, frame: &Frame, source: Value) -> Result<(), Failure> {
-        let reply = self
-            .command(frame, ACT, json!({ "actions": [source] }))
-            .await?;
+        let actions = json!({ "actions": [source] });
+        self.give(frame, ACT, actions).await.map(drop)
+    }
+
+    /// Sends a command that is input. The inner error comes from a document that the input took away, and the page's
+    /// guard has the last word.
+    pub(super) async fn give(
+        &self,
+        frame: &Frame,
+        command: Command,
+        params: Value,
+    ) -> Result<Result<Value, Error>, Failure> {
+        let reply = self.command(frame, command, params).await?;
         self.has_acted.store(true, Relaxed);
         match reply {
-            // Any other refusal comes from a document that the input took away, and the page's guard has the last word.
-            Err(error) if error.is("invalid argument") || error.is("unsupported operation") => Err(
-                Failure::new(format!("the browser refused the input: {error}")),
-            ),
-            _ => Ok(()),
+            Err(error) if error.is("invalid argument") || error.is("unsupported operation") => {
+                Err(refused(&error))
+            }
+            reply => Ok(reply),
         }
     }
 }
 
+fn refused(error: &Error) -> Failure {
+    Failure::new(format!("the browser refused the input: {error}"))
+}
+
+pub(super) fn down(button: u8) -> Value {
+    json!({ "type": "pointerDown", "button": button })
+}
+
+pub(super) fn up(button: u8) -> Value {
+    json!({ "type": "pointerUp", "button": button })
+}
+
 /// In whole pixels, since some drivers take no others.
-fn to(Point { x, y }: Point) -> Value {
+pub(super) fn to(Point { x, y }: Point) -> Value {
     json!({ "type": "pointerMove", "x": x as u32, "y": y as u32, "duration": 0 })
 }
 

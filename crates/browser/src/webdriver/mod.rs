@@ -5,9 +5,12 @@
 
 mod capture;
 mod cookies;
+mod display;
+mod drag;
 mod driver;
 mod emulation;
 mod evaluate;
+mod files;
 mod firefox;
 mod fleet;
 mod grid;
@@ -21,6 +24,7 @@ mod session;
 mod state;
 mod tabs;
 mod tidings;
+mod typing;
 mod webkit;
 
 pub(crate) use driver::Driver;

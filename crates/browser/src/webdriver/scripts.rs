@@ -18,6 +18,7 @@ static HOST: LazyLock<String> = LazyLock::new(|| {
         include_str!("../../page/webdriver/complaints.js"),
         include_str!("../../page/webdriver/frames.js"),
         include_str!("../../page/webdriver/effects.js"),
+        include_str!("../../page/webdriver/signs.js"),
         include_str!("../../page/webdriver/drag.js"),
         include_str!("../../page/webdriver/focus.js"),
         include_str!("../../page/webdriver/menus.js"),
@@ -30,6 +31,13 @@ static ENTER: LazyLock<String> = LazyLock::new(|| {
     join(&[
         include_str!("../../page/webdriver/call.js"),
         "return enter;",
+    ])
+});
+
+pub(super) static FIREFOX_INPUT: LazyLock<String> = LazyLock::new(|| {
+    join(&[
+        include_str!("../../page/webdriver/firefox-input.js"),
+        "return input;",
     ])
 });
 
@@ -47,7 +55,7 @@ pub(super) fn boot(preloads: &[Preload]) -> String {
         Preload::beside_the_app(&HOST),
         Preload::beside_the_app(&ACTIVITY),
         Preload::isolated(&ISOLATED),
-        Preload::isolated("host.listenForShift()"),
+        Preload::isolated("host.listenForKeys()"),
     ];
     let all: String = own.iter().chain(preloads).map(statement).collect();
     // Without the name that is meant for CDP, so that stack traces show the script's real one.
@@ -59,6 +67,11 @@ pub(super) fn statement(script: &Preload) -> String {
         true => format!("with ({WORLD}) {{ {}\n}}\n", script.source),
         false => format!("{}\n;", script.source),
     }
+}
+
+/// The body of a function that gives an expression's value as the driver would, such as a reference to an element.
+pub(super) fn value_of(expression: &str) -> String {
+    format!("with ({WORLD}) return ({expression}\n)")
 }
 
 /// The body of a function that evaluates `expression` in Greenroom's world. `how` is a `Call` of `call.d.ts`.

@@ -15,6 +15,12 @@ pub(super) const REFRESH: Command = Command("POST", "/refresh", "Refresh");
 pub(super) const EXECUTE: Command = Command("POST", "/execute/sync", "ExecuteScript");
 pub(super) const ACT: Command = Command("POST", "/actions", "PerformActions");
 pub(super) const RELEASE: Command = Command("DELETE", "/actions", "ReleaseActions");
+pub(super) const SEND_KEYS: Command = Command("POST", "/element/{id}/value", "ElementSendKeys");
+/// Selenium 4's, and then Selenium 3's. The standard has none.
+pub(super) const KEEP_FILE: [Command; 2] = [
+    Command("POST", "/se/file", ""),
+    Command("POST", "/file", ""),
+];
 pub(super) const WINDOWS: Command = Command("GET", "/window/handles", "GetWindowHandles");
 pub(super) const NEW_WINDOW: Command = Command("POST", "/window/new", "NewWindow");
 pub(super) const TO_WINDOW: Command = Command("POST", "/window", "SwitchToWindow");
@@ -77,6 +83,7 @@ impl Session {
         match self {
             Self::Http { client, url } => {
                 let method = method.parse().expect("the table has only methods");
+                let path = path.replace("{id}", params["id"].as_str().unwrap_or_default());
                 request(client, method, &format!("{url}{path}"), params).await
             }
             Self::Marionette(socket) => socket.send(&format!("WebDriver:{name}"), params).await,

@@ -6,6 +6,7 @@ use tokio::time::sleep;
 use url::Url;
 
 use super::Driver;
+use super::display::ASIDE;
 use super::driver::top_of;
 use super::evaluate::BETWEEN_DOCUMENTS;
 use super::session::{CLOSE_WINDOW, NEW_WINDOW};
@@ -170,6 +171,9 @@ impl Driver {
     }
 
     async fn make_current(&self, index: usize) -> Result<(), Failure> {
+        if self.pointer.is_some() && !self.state().tab().closed {
+            self.move_window(self.current_tab(), ASIDE).await?;
+        }
         self.watcher.change(|state| {
             state.current = index;
             state.tabs[index].visited = true;

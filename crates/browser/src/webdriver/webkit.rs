@@ -1,8 +1,7 @@
 //! WebKitGTK on this machine. Its driver serves one session at a time, and starts a new browser for each.
 
-use std::fs;
 use std::net::TcpListener;
-use std::path::Path;
+use std::sync::Arc;
 
 use greenroom_core::Diagnostic;
 use reqwest::Client;
@@ -10,19 +9,15 @@ use serde_json::Value;
 use tempfile::TempDir;
 use tokio::net::TcpStream;
 
+use super::display::{Display, Pointer};
 use super::process::{Process, home};
 use super::session::Session;
 use crate::{Launch, discover};
 
-/// With no window manager, the focus is wherever the pointer is, and that stays in the middle of the screen. A window
-/// whose corner is here lies under it.
-const UNDER_THE_POINTER: (u32, u32) = (1000, 600);
-
 pub(super) struct WebKit {
     port: u16,
     driver: Process,
-    /// One each, since windows on one display take the focus from each other.
-    display: Option<Process>,
+    display: Option<Display>,
     _home: TempDir,
 }
 
@@ -33,7 +28,7 @@ impl WebKit {
         let folder = home.path();
         let display = match launch.headed {
             true => None,
-            false => Some(virtual_display(folder).await?),
+            false => Some(Display::start(folder).await?),
         };
         let free = TcpListener::bind("127.0.0.1:0").and_then(|free| free.local_addr());
         let port = free
@@ -44,16 +39,10 @@ impl WebKit {
             command.envs(
                 ["XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"].map(|name| (name, folder)),
             );
-            if let Some((_, number)) = &display {
-                command
-                    .env("DISPLAY", format!(":{number}"))
-                    .env("XAUTHORITY", folder.join("Xauthority"))
-                    .env("GDK_BACKEND", "x11")
-                    // Pages get `en-US` for this, where `C.UTF-8` would give them a language that does not exist.
-                    .env("LC_ALL", "C")
-                    // GTK would start a bus, which would outlive it.
-                    .env("DBUS_SESSION_BUS_ADDRESS", "disabled:")
-                    .env("NO_AT_BRIDGE", "1");
+            // The input method that `typing.rs` knows the keys of.
+            command.env("GTK_IM_MODULE", "gtk-im-context-simple");
+            if let Some(display) = &display {
+                display.host(command, folder);
             }
             Ok(())
         })?;
@@ -63,7 +52,7 @@ impl WebKit {
         Ok(Self {
             port,
             driver,
-            display: display.map(|(process, _)| process),
+            display,
             _home: home,
         })
     }
@@ -82,9 +71,8 @@ impl WebKit {
         begun.map_err(|error| self.driver.failure(&error.to_string()))
     }
 
-    /// Where a window must be to have the focus.
-    pub(super) fn corner(&self) -> Option<(u32, u32)> {
-        self.display.as_ref().map(|_| UNDER_THE_POINTER)
+    pub(super) fn pointer(&self) -> Option<Arc<Pointer>> {
+        Some(self.display.as_ref()?.pointer.clone())
     }
 
     pub(super) async fn end(self) {
@@ -93,40 +81,4 @@ impl WebKit {
             display.end().await;
         }
     }
-}
-
-/// Gives its number. Only a program that can read `folder` may connect.
-async fn virtual_display(folder: &Path) -> Result<(Process, u16), Diagnostic> {
-    let (authority, announced) = (folder.join("Xauthority"), folder.join("display"));
-    let mut xvfb = Process::spawn(
-        &discover::XVFB.find(None)?,
-        folder.join("xvfb.log"),
-        |command| {
-            // The socket that is left has no file, which a killed server would leave behind.
-            command
-            .args("-displayfd 1 -screen 0 2560x1600x24 -nolisten tcp -nolisten unix -noreset -auth".split(' '))
-            .arg(&authority)
-            .stdout(fs::File::create(&announced)?);
-            let mut cookie = [0; 16];
-            getrandom::fill(&mut cookie).map_err(std::io::Error::other)?;
-            // Any address and any display, then the scheme and the cookie, each after its length.
-            fs::write(
-                &authority,
-                [
-                    &b"\xff\xff\0\0\0\0\0\x12MIT-MAGIC-COOKIE-1\0\x10"[..],
-                    &cookie,
-                ]
-                .concat(),
-            )
-        },
-    )?;
-    let number = || async {
-        fs::read_to_string(&announced)
-            .ok()?
-            .strip_suffix('\n')?
-            .parse()
-            .ok()
-    };
-    let number = xvfb.until(number).await?;
-    Ok((xvfb, number))
 }

@@ -11,8 +11,8 @@ Feature: Grid
   Scenario Outline: Visit <name>
     Given I open "/"
     When I run "touch <name>.open; until [ -e go ]; do sleep 0.1; done"
-    And I upload "note.txt" to the "File" field
-    Then I should see "note.txt holds a note"
+    And I upload "笔记 1.txt" to the "File" field
+    Then I should see "笔记 1.txt holds a note, by a person"
 
     Examples:
       | name |

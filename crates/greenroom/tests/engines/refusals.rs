@@ -46,6 +46,16 @@ fn a_step_or_a_tag_is_refused_with_its_place_and_reason_unless_it_is_left_out() 
 }
 
 #[test]
+fn only_a_browser_with_an_input_method_composes() {
+    let project = project().feature("Scenario: Composes\nWhen I compose \"你\" into the field");
+    project.run(["check", "--browser", "webkit"]).exits(0);
+    project
+        .run(["check", "--remote", "http://127.0.0.1:1"])
+        .exits(2)
+        .says("WebDriver has no input method");
+}
+
+#[test]
 fn a_tag_may_name_its_engines() {
     let project = project();
     project.append("greenroom.toml", "tags.dark.browsers = ['firefox']");

@@ -88,6 +88,7 @@ fn a_cdp_service_runs_everything_but_downloads() {
         .run(["check", "--remote", url])
         .exits(2)
         .says("keeps downloads on its own disk");
+    project.edit("features/browsing.feature", "by a person", "by a script");
     site::holds(&project, &["--remote", url, "--tags", "not @downloads"], 1);
 }
 

@@ -1,6 +1,6 @@
 //! Refusing what the chosen browser cannot do, before anything starts.
 
-use greenroom_browser::{Ability, Setting};
+use greenroom_browser::{Ability, Action, Setting};
 use greenroom_core::Diagnostic;
 
 use super::planner::Planner;
@@ -98,6 +98,7 @@ fn ability_for(operation: &Operation) -> Option<Ability> {
         InBrowser::SetClipboard(_) | InBrowser::Expect(_) if operation.uses_the_clipboard() => {
             Some(Ability::Clipboard)
         }
+        InBrowser::Act(_, Action::Compose(_)) => Some(Ability::InputMethod),
         InBrowser::ExpectDownload(..) => Some(Ability::Downloads),
         _ => None,
     }

@@ -45,8 +45,8 @@ Feature: Browsing
     And the page should have sent GET "/api/notes"
 
   Scenario: Files go up
-    When I upload "note.txt" to the "File" field
-    Then I should see "note.txt holds a note"
+    When I upload "笔记 1.txt" to the "File" field
+    Then I should see "笔记 1.txt holds a note, by a person"
     When I upload "pages/strict.html" to the "Choose" button
     Then I should see "strict.html holds <!doctype"
 
