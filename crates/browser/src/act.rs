@@ -17,7 +17,7 @@ const SEARCH_BOX: &str = "input:is([role=combobox]:focus, [type=search]:focus, [
 impl Step<'_> {
     pub(crate) async fn act(&self, element: &Element, action: &Action) -> Result<(), Failure> {
         let action = &match action {
-            Action::Upload(paths) => return self.upload(element, paths).await,
+            Action::Upload(paths) => return Box::pin(self.upload(element, paths)).await,
             Action::Enter(value) => self.way_to_enter(element, value).await?,
             other => other.clone(),
         };
@@ -205,6 +205,7 @@ impl Step<'_> {
             }
             Action::Type(text) => {
                 // One key at a time, so that an app which moves the focus after each has its turn.
+                let text = self.driver.for_the_page(text);
                 for character in text.replace("\r\n", "\n").chars() {
                     let chord = Key::typing(character).into();
                     self.driver.send(Input::Press(&chord)).await?;

@@ -63,7 +63,8 @@ impl Default for Launch {
 
 impl Launch {
     pub(crate) fn link(&self) -> Link {
-        Link::to(self.engine, self.remote.as_ref().map(|remote| &remote.url))
+        let remote = self.remote.as_ref().map(|remote| &remote.url);
+        Link::to(self.engine, remote, self.executable.as_deref())
     }
 }
 
@@ -88,7 +89,7 @@ impl Browser {
     pub async fn launch(launch: Launch) -> Result<Self, Diagnostic> {
         let (secrets, slow_mo) = (launch.secrets.clone(), launch.slow_mo);
         let source = match (launch.link(), &launch.remote) {
-            (Link::Firefox | Link::WebKitGtk | Link::Endpoint, _) => {
+            (Link::Firefox | Link::WebKitGtk | Link::Safari | Link::Endpoint(_), _) => {
                 Source::WebDriver(Arc::new(Fleet::new(launch).await?), Arc::default())
             }
             (_, Some(remote)) => Source::Cdp(

@@ -41,7 +41,7 @@ impl Step<'_> {
     async fn use_clipboard(&self, call: &str) -> Attempt<String> {
         let driver = self.driver.cdp();
         driver
-            .ok_or_else(|| Link::Endpoint.refusal(Ability::Clipboard))?
+            .ok_or_else(|| Link::Firefox.refusal(Ability::Clipboard))?
             .allow_clipboard()
             .await?;
         let call = format!("navigator.clipboard?.{call}");

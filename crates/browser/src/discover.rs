@@ -69,6 +69,11 @@ pub(crate) const WEBKIT: Program = Program {
     setting: Some("GREENROOM_WEBKIT"),
 };
 
+/// Every Mac has it.
+pub(crate) fn safaridriver(given: Option<&Path>) -> Result<PathBuf, Diagnostic> {
+    WEBKIT.find(given.or(Some("/usr/bin/safaridriver".as_ref())))
+}
+
 pub(crate) const XVFB: Program = Program {
     build: Build {
         names: &["Xvfb"],

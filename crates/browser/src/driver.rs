@@ -1,5 +1,6 @@
 //! The seam: all that the steps ask of an engine, answered by `cdp/` or by `webdriver/`.
 
+use std::borrow::Cow;
 use std::sync::MutexGuard;
 use std::time::{SystemTime, UNIX_EPOCH};
 
@@ -195,6 +196,14 @@ impl Driver {
     /// Chromium on this machine, which tells of its choosers and takes files by their paths.
     pub(crate) fn taking_paths(&self) -> Option<&cdp::Driver> {
         self.cdp().filter(|driver| driver.is_local)
+    }
+
+    /// As the page would have it. See `webdriver/aliases.rs`.
+    pub(crate) fn for_the_page<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        match self {
+            Self::Cdp(_) => text.into(),
+            Self::WebDriver(driver) => driver.for_the_page(text),
+        }
     }
 
     /// Before an action that may need the focus.

@@ -1,6 +1,7 @@
 //! Which browser runs the steps, where it is, and what cannot be done there.
 
 use std::fmt;
+use std::path::Path;
 use std::time::Duration;
 
 use greenroom_core::Diagnostic;
@@ -39,13 +40,16 @@ pub enum Link {
     /// On this machine. It is driven over WebDriver, as are the rest.
     Firefox,
     WebKitGtk,
+    Safari,
     /// A Selenium Grid, or any other remote end.
-    Endpoint,
+    Endpoint(Engine),
 }
 
 /// What not every [`Link`] can do.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Ability {
+    /// More than one at once.
+    Actors,
     Clipboard,
     Code,
     ColorScheme,
@@ -87,13 +91,18 @@ impl Remote {
 }
 
 impl Link {
-    pub fn to(engine: Engine, remote: Option<&Url>) -> Self {
+    /// `executable` is as in [`crate::Launch`].
+    pub fn to(engine: Engine, remote: Option<&Url>, executable: Option<&Path>) -> Self {
+        let is_safari = executable.map_or(cfg!(target_os = "macos"), |path| {
+            path.ends_with("safaridriver")
+        });
         match (remote.map(Url::scheme), engine) {
             (Some("ws" | "wss"), _) => Self::CdpService,
             (None, Engine::Chromium) => Self::Pipe,
             (None, Engine::Firefox) => Self::Firefox,
+            (None, Engine::WebKit) if is_safari => Self::Safari,
             (None, Engine::WebKit) => Self::WebKitGtk,
-            (Some(_), _) => Self::Endpoint,
+            (Some(_), engine) => Self::Endpoint(engine),
         }
     }
 
@@ -107,7 +116,10 @@ impl Link {
                 "a microphone can be given only to a browser that Greenroom starts"
             }
             (Self::Pipe | Self::CdpService, _) => return None,
-            (Self::Endpoint, InputMethod) => "WebDriver has no input method",
+            (Self::Safari, Actors) => "Safari has one session at a time",
+            (Self::Endpoint(Engine::Firefox) | Self::Safari, InputMethod) => {
+                "its driver has no way to reach an input method"
+            }
             (_, Clipboard) => "WebDriver cannot reach the clipboard",
             (_, Code) => {
                 "a step in code attaches Playwright over CDP, and this browser is driven by WebDriver"
@@ -117,8 +129,18 @@ impl Link {
             (_, Microphone) => "WebDriver cannot play a file as the microphone",
             (_, TimeZone) => "WebDriver cannot set the time zone",
             (_, Video) => "WebDriver cannot record the screen",
-            (_, Downloads | InputMethod) => return None,
+            (_, Actors | Downloads | InputMethod) => return None,
         })
+    }
+
+    pub fn can_open(self, page: &Url) -> Result<(), Diagnostic> {
+        if self != Self::Safari || crate::webdriver::is_local(page) && page.port().is_some() {
+            return Ok(());
+        }
+        let origin = page.origin().ascii_serialization();
+        Err(Diagnostic::new(format!("Safari cannot open {origin}")).note(
+            "it takes no proxy, so the guards can see only an app at a port of localhost or 127.0.0.1",
+        ))
     }
 
     pub(crate) fn refusal(self, ability: Ability) -> crate::Failure {

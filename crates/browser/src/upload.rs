@@ -184,9 +184,9 @@ pub(crate) async fn set_files(
     if let Some(driver) = driver.taking_paths() {
         return driver.set_files(frame, files).await;
     } else if let Driver::WebDriver(driver) = driver
-        && let Some(paths) = driver.paths_of(files).await?
+        && let Some(paths) = Box::pin(driver.paths_of(files)).await?
     {
-        return driver.set_files(frame, input, &paths).await;
+        return Box::pin(driver.set_files(frame, input, &paths)).await;
     }
     let call = format!("give({input}, {})", contents(files).await?);
     Ok(in_page::<IgnoredAny>(driver, frame, &call).await?.map(drop))

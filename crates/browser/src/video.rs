@@ -86,7 +86,7 @@ impl Context {
         self.cover_for_video().await;
         let driver = self.driver.cdp();
         driver
-            .ok_or_else(|| Link::Endpoint.refusal(Ability::Video))?
+            .ok_or_else(|| Link::Firefox.refusal(Ability::Video))?
             .start_recording();
         Ok(())
     }

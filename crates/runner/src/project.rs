@@ -1,8 +1,10 @@
 //! A project as loaded: its config, the profile in force, its graph and its variables.
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use greenroom_browser::Ability;
 use greenroom_core::redact::Secrets;
 use greenroom_core::template::plain;
 use greenroom_core::{Diagnostic, Source, Template, Values};
@@ -106,7 +108,7 @@ impl Project {
         );
         match Graph::new(services, jobs, source.clone(), &environment.values) {
             Ok(graph) if errors.is_empty() => {
-                return Ok(Self {
+                let mut project = Self {
                     root: root.to_owned(),
                     source,
                     config,
@@ -118,7 +120,11 @@ impl Project {
                     secrets: secrets.clone(),
                     kept: None,
                     secret_variables,
-                });
+                };
+                if project.link().lacks(Ability::Actors).is_some() {
+                    project.options.workers = Some(NonZeroUsize::MIN);
+                }
+                return Ok(project);
             }
             Ok(_) => {}
             Err(in_graph) => errors.extend(in_graph),

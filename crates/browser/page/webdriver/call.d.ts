@@ -2,6 +2,8 @@
 
 interface Call {
   isInner: boolean;
+  /** Whether the browser takes no proxy, so that a page without the script is one that no guard sees. */
+  hasAliases: boolean;
   /** Whether the proxy is fetching a document. */
   isAwaited: boolean;
   barrier: boolean;

@@ -9,6 +9,6 @@ export function enter(how, work) {
   if ((window !== window.top) !== how.isInner) return ['"gone"'];
   if (host) return host.call(how, () => work(host.world));
   if (document.readyState === 'loading' && location.protocol.startsWith('http')) return ['"gone"'];
-  const isOwed = !how.isInner && !window.opener && document.documentURI.startsWith('http') && document.contentType === 'text/html';
+  const isOwed = !how.isInner && (how.hasAliases || !window.opener) && document.documentURI.startsWith('http') && document.contentType === 'text/html';
   return [isOwed ? '"unwatched"' : '"bare"'];
 }

@@ -30,7 +30,7 @@ function follow(mouse) {
   if (!drag || !mouse.isTrusted || (drag.hasEnded && mouse.type.endsWith('move'))) return;
   // The app hears nothing of the mouse during a drag, nor of a click at its end.
   mouse.stopImmediatePropagation();
-  if (mouse.type === 'click') mouse.preventDefault();
+  if (!mouse.type.startsWith('pointer')) mouse.preventDefault();
   const [under] = mouse.composedPath();
   if (mouse.type === 'mousemove') {
     send(drag.source, 'drag', mouse);
@@ -42,8 +42,12 @@ function follow(mouse) {
     drag.accepts = send(under, 'dragover', mouse);
   } else if (mouse.type === 'mouseup') {
     send(drag.over, drag.accepts ? 'drop' : 'dragleave', mouse);
+    // A transfer that a script has made keeps no effect by itself.
+    Object.defineProperty(drag.data, 'dropEffect', { value: drag.accepts ? 'move' : 'none' });
     send(drag.source, 'dragend', mouse);
     drag.hasEnded = true;
+    // WebKit goes on to select text when its drag is cancelled, and the next press would drag that.
+    getSelection()?.empty();
   }
 }
 

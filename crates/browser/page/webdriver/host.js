@@ -1,6 +1,7 @@
 // Runs first in every document, and is what `call.js` calls.
 
 import { beginLook, rootsOf } from '../tree.js';
+import { followAliases } from './aliases.js';
 import { followConsole } from './complaints.js';
 import { followDrags, standInForDrags } from './drag.js';
 import { followEffects } from './effects.js';
@@ -76,6 +77,7 @@ function setOffline(offline) {
 
 world.host = {
   expectComposition,
+  followAliases,
   hasHeard,
   insertOnShift,
   listenForKeys,

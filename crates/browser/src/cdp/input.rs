@@ -62,7 +62,7 @@ impl Driver {
 }
 
 impl Input<'_> {
-    fn commands(&self) -> Vec<Command> {
+    pub(crate) fn commands(&self) -> Vec<Command> {
         let insert = |text| ("Input.insertText", json!({ "text": text }));
         let ime_key = |phase, key, code| {
             let event = json!({ "type": phase, "key": key, "code": code, "windowsVirtualKeyCode": TAKEN_BY_IME });

@@ -9,6 +9,7 @@ use serde_json::json;
 use url::Url;
 
 use super::Driver;
+use super::aliases::is_local;
 use super::driver::top_of;
 use super::session::COOKIES;
 use super::state::Watcher;
@@ -61,7 +62,16 @@ impl Driver {
             format!("{scheme}://{}", cookie.domain.trim_start_matches('.'))
         };
         let mut tab = None;
-        for origin in cookies.iter().map(origin_of).collect::<BTreeSet<_>>() {
+        // Under aliases, no other host has any.
+        let is_kept = |origin: &String| {
+            self.watcher.aliases.is_none() || origin.parse().is_ok_and(|url| is_local(&url))
+        };
+        for origin in cookies
+            .iter()
+            .map(origin_of)
+            .filter(is_kept)
+            .collect::<BTreeSet<_>>()
+        {
             let here = cookies.iter().filter(|cookie| origin_of(cookie) == origin);
             self.watcher
                 .change(|state| state.cookies_to_set = here.cloned().collect());

@@ -1,5 +1,6 @@
 //! One session as the steps need it, and the turns that they take at it.
 
+use std::borrow::Cow;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -15,7 +16,7 @@ use super::drag::Escort;
 use super::session::{Command, ELEMENT, Error, Session, TO_FRAME, TO_WINDOW};
 use super::state::{LoadKind, Rules, State, Tab, Watcher};
 use crate::console::Complaints;
-use crate::driver::{Frame, Loads, VIEWPORT};
+use crate::driver::{Frame, Loads, Preload, VIEWPORT};
 use crate::effects::Effects;
 use crate::script::Point;
 use crate::traffic::Log;
@@ -61,6 +62,13 @@ impl Driver {
             name: seat.name.clone(),
             seat: Mutex::new(seat),
         };
+        if driver.watcher.aliases.is_some() {
+            (driver.watcher).change(|state| {
+                state
+                    .preloads
+                    .push(Preload::isolated("host.followAliases()"))
+            });
+        }
         let windows = driver
             .session
             .windows()
@@ -98,6 +106,10 @@ impl Driver {
 
     pub(crate) fn may_stay_open(&self, method: &str, url: &str) -> bool {
         self.watcher.may_stay_open(method, url)
+    }
+
+    pub(crate) fn for_the_page<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        self.watcher.for_the_page(text)
     }
 
     pub(crate) fn skew(&self) -> i64 {
@@ -213,6 +225,21 @@ impl Driver {
     ) -> Result<Value, Failure> {
         let reply = self.command(&top_of(tab), command, params).await?;
         reply.map_err(|error| Failure::new(format!("{} refused a command: {error}", self.name)))
+    }
+
+    /// Sends a command that is not in the standard, by each of its names. `None` if the end knows it by neither.
+    pub(super) async fn ask_vendor(
+        &self,
+        names: [Command; 2],
+        params: Value,
+    ) -> Result<Option<Value>, Failure> {
+        for command in names {
+            let frame = self.last_frame().await;
+            if let Ok(reply) = self.give(&frame, command, params.clone()).await? {
+                return Ok(Some(reply));
+            }
+        }
+        Ok(None)
     }
 
     pub(super) async fn count_tabs(&self) -> Result<(), Failure> {

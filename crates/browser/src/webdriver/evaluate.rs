@@ -14,9 +14,9 @@ use super::session::{ELEMENT, EXECUTE};
 use super::state::LoadKind;
 use super::tidings::Tiding;
 use super::{Driver, scripts};
-use crate::Failure;
 use crate::driver::{Frame, now, skew};
 use crate::failure::script_failed;
+use crate::{Failure, Link};
 
 /// Nothing tells of a new document, so it is looked for this often.
 pub(super) const BETWEEN_DOCUMENTS: Duration = Duration::from_millis(15);
@@ -101,6 +101,7 @@ impl Driver {
             let focus = self.focus_for(frame);
             let how = json!({
                 "isInner": !frame.id.is_empty(),
+                "hasAliases": self.watcher.aliases.is_some(),
                 "isAwaited": self.state().loads.values().any(|load| load.kind != LoadKind::Code),
                 "barrier": self.has_acted.swap(false, Relaxed),
                 "focus": focus,
@@ -127,11 +128,12 @@ impl Driver {
                     sleep(SECOND_LOOK).await;
                     continue;
                 }
-                Some("unwatched") => return Err(unwatched()),
+                Some("unwatched") => return Err(unwatched(self.link)),
                 Some(_) => return Ok(None),
                 None => {}
             }
-            let answer: Answer = serde_json::from_str(text).map_err(unreadable)?;
+            let answer: Answer =
+                serde_json::from_str(&self.watcher.as_it_really_is(text)).map_err(unreadable)?;
             let elements = reply.as_array().into_iter().flatten();
             let inner: Vec<_> = (elements.filter_map(|element| {
                 Some(format!("{}/{}", frame.id, element[ELEMENT].as_str()?))
@@ -160,6 +162,7 @@ impl Driver {
         frame: &Frame,
         script: &str,
     ) -> Result<Option<Value>, Failure> {
+        let script = self.watcher.for_the_page(script);
         let reply = self
             .command(frame, EXECUTE, json!({ "script": script, "args": [] }))
             .await?;
@@ -203,8 +206,9 @@ fn unreadable(error: serde_json::Error) -> Failure {
     Failure::new(format!("the page's answer cannot be read: {error}"))
 }
 
-fn unwatched() -> Failure {
+fn unwatched(link: Link) -> Failure {
     Diagnostic::new("this page has not run Greenroom's script, so the guards cannot see it")
         .note("its security policy may allow no scripts at all, or it may be the browser's own error page")
+        .notes((link == Link::Safari).then(|| "Safari can be watched only on this machine, and not at an address that a script has put together for `location`".into()))
         .into()
 }

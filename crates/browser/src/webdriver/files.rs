@@ -19,12 +19,12 @@ impl Driver {
     /// Their paths on the browser's machine, a line each. `None` if it cannot be given them so.
     pub(crate) async fn paths_of(&self, files: &[PathBuf]) -> Result<Option<String>, Failure> {
         let mut paths = Vec::new();
-        if self.link == Link::Endpoint {
+        if let Link::Endpoint(_) = self.link {
             fit_to_send(files)?;
         }
         for file in files {
             paths.push(match self.link {
-                Link::Endpoint => self.send_file(file).await?,
+                Link::Endpoint(_) => self.send_file(file).await?,
                 _ => file.to_str().map(String::from),
             });
         }
@@ -74,13 +74,8 @@ impl Driver {
             .await
             .map_err(|error| unreadable(file, &error))?;
         let sent = json!({ "file": BASE64_STANDARD.encode(archive) });
-        for command in KEEP_FILE {
-            let frame = self.last_frame().await;
-            if let Ok(path) = self.command(&frame, command, sent.clone()).await? {
-                return Ok(path.as_str().map(String::from));
-            }
-        }
-        Ok(None)
+        let path = self.ask_vendor(KEEP_FILE, sent).await?;
+        Ok(path.and_then(|path| path.as_str().map(String::from)))
     }
 }
 

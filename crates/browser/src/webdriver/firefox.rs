@@ -54,7 +54,7 @@ impl Firefox {
         let begun = socket
             .send(
                 "WebDriver:NewSession",
-                session::capabilities(launch.engine, "127.0.0.1:1"),
+                session::capabilities(launch, "127.0.0.1:1"),
             )
             .await;
         let version =

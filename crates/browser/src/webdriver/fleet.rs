@@ -10,10 +10,12 @@ use serde_json::json;
 use tokio::sync::watch;
 use tokio::time::timeout;
 
+use super::aliases::Aliases;
 use super::display::Pointer;
 use super::firefox::Firefox;
 use super::grid::Grid;
 use super::proxy::Proxy;
+use super::safari::{self, Safari};
 use super::session::{self, END, Error, NAVIGATE, Session};
 use super::state::Watcher;
 use super::webkit::WebKit;
@@ -29,6 +31,8 @@ const IDLE_LIMIT: Duration = Duration::from_secs(1);
 pub(crate) struct Fleet {
     launch: Launch,
     grid: Option<Grid>,
+    /// It is that grid.
+    safari: Option<Safari>,
     /// For drivers on this machine, and for the proxies' requests.
     client: Client,
     idle: Mutex<Vec<Local>>,
@@ -58,7 +62,11 @@ pub(crate) struct Seat {
 
 impl Fleet {
     pub(crate) async fn new(launch: Launch) -> Result<Self, Diagnostic> {
-        let grid = match &launch.remote {
+        let safari = match launch.link() {
+            Link::Safari => Some(Safari::start(&launch).await?),
+            _ => None,
+        };
+        let grid = match (safari.as_ref().map(|safari| &safari.remote)).or(launch.remote.as_ref()) {
             Some(remote) => Some(Grid::new(remote, &launch).await?),
             None => None,
         };
@@ -67,6 +75,7 @@ impl Fleet {
             client: client.map_err(|error| Diagnostic::new(cause(&error)))?,
             launch,
             grid,
+            safari,
             idle: Mutex::default(),
             out: watch::Sender::default(),
             gathering: tokio::sync::Mutex::default(),
@@ -115,11 +124,21 @@ impl Fleet {
             Some(grid) => (grid.address, grid.host.clone()),
             None => (loopback, loopback.to_string()),
         };
-        let watcher = Watcher::new(&self.launch)?;
-        let proxy = Proxy::start(address, watcher.clone(), self.client.clone()).await?;
+        let (aliases, listeners) = (self.safari.as_ref().map(|_| Aliases::listen()))
+            .transpose()
+            .map_err(|error| Diagnostic::new(format!("no port is free: {error}")))?
+            .unzip();
+        let watcher = Watcher::new(&self.launch, aliases)?;
+        let (listeners, client) = (listeners.unwrap_or_default(), self.client.clone());
+        let proxy = Proxy::start(address, listeners, watcher.clone(), client).await?;
         let known_as = format!("{host}:{}", proxy.address.port());
-        let capabilities = session::capabilities(self.launch.engine, &known_as);
+        let capabilities = session::capabilities(&self.launch, &known_as);
         let ((session, version), local, name) = match &self.grid {
+            Some(grid) if self.safari.is_some() => {
+                let begun = grid.begin(&self.launch, capabilities).await;
+                let begun = begun.map_err(|error| error.note(safari::ADVICE))?;
+                (begun, None, "Safari".into())
+            }
             Some(grid) => (
                 grid.begin(&self.launch, capabilities).await?,
                 None,
@@ -157,7 +176,7 @@ impl Fleet {
             Ok(Err(error)) => Err(Diagnostic::new(format!("{} cannot open a page: {error}", seat.name))),
             Err(_) => Err(Diagnostic::new(format!("{} does not reach Greenroom's proxy at {known_as}", seat.name))
                 .note("all of its traffic must pass there, for the guards to see it")
-                .notes(self.grid.is_some().then(|| "if it knows this machine by another name, set `host` under [browser] in greenroom.toml".into()))),
+                .notes(self.launch.remote.is_some().then(|| "if it knows this machine by another name, set `host` under [browser] in greenroom.toml".into()))),
         })
     }
 
@@ -212,7 +231,10 @@ impl Seat {
             firefox.prepare(self.proxy.address).await?;
         }
         self.session
-            .send(NAVIGATE, json!({ "url": self.proxy.greeting }))
+            .send(
+                NAVIGATE,
+                json!({ "url": self.watcher.for_the_page(&self.proxy.greeting) }),
+            )
             .await?;
         self.watcher.until(|state| state.browser.map(drop)).await;
         match &self.local {

@@ -12,12 +12,19 @@ use tokio::net::{UdpSocket, lookup_host};
 use tokio::time::{sleep, timeout};
 
 use super::session::{Error, Session};
-use crate::{Engine, Launch, Remote};
+use crate::{Engine, Launch, Link, Remote};
 
 const BUSY_PAUSE: Duration = Duration::from_secs(1);
 
+const PATIENCE: [&str; 2] = [
+    "a scenario needs a browser for each of its actors, all at once",
+    "`wait` under [browser] in greenroom.toml gives it longer",
+];
+
 pub(super) struct Grid {
     remote: Remote,
+    /// Such as `the WebDriver endpoint at http://grid:4444`.
+    name: String,
     client: Client,
     /// Where proxies listen, and the name by which browsers know that.
     pub address: IpAddr,
@@ -28,11 +35,15 @@ pub(super) struct Grid {
 
 impl Grid {
     pub(super) async fn new(remote: &Remote, launch: &Launch) -> Result<Self, Diagnostic> {
+        let name = match launch.link() {
+            Link::Safari => "safaridriver".into(),
+            _ => format!("the WebDriver endpoint at {}", remote.shown()),
+        };
         let (address, host) = match &remote.host {
             Some(host) => (Ipv4Addr::UNSPECIFIED.into(), host.clone()),
             None => match own_address(remote)
                 .await
-                .map_err(|error| no_browser(remote, &error.to_string()))?
+                .map_err(|error| no_browser(&name, &error.to_string()))?
             {
                 IpAddr::V6(own) if !own.is_loopback() => (own.into(), format!("[{own}]")),
                 IpAddr::V6(_) => (Ipv4Addr::LOCALHOST.into(), Ipv4Addr::LOCALHOST.to_string()),
@@ -42,6 +53,7 @@ impl Grid {
         let client = remote.client((launch.http)())?;
         Ok(Self {
             remote: remote.clone(),
+            name,
             client,
             address,
             host,
@@ -59,7 +71,11 @@ impl Grid {
         launch: &Launch,
         needed: Value,
     ) -> Result<(Session, String), Diagnostic> {
-        let mut capabilities = json!({ "browserName": browser_name(launch.engine) });
+        let mut capabilities = match launch.link() {
+            // Its driver serves one browser, which may be the Technology Preview.
+            Link::Safari => json!({}),
+            _ => json!({ "browserName": browser_name(launch.engine) }),
+        };
         merge(&mut capabilities, self.remote.capabilities.clone().into());
         let options = options_for(
             capabilities["browserName"].as_str().unwrap_or_default(),
@@ -84,23 +100,25 @@ impl Grid {
                 self.has_served.store(true, Relaxed);
                 Ok(begun)
             }
-            Ok(Err(error)) => Err(no_browser(&self.remote, &error.to_string())),
+            Ok(Err(error)) => Err(no_browser(&self.name, &error.to_string())),
             Err(_) => Err(no_browser(
-                &self.remote,
+                &self.name,
                 &format!("none was free within {}", show(self.remote.wait)),
             )
             .notes(said.map(|error| format!("it last said: {error}")))
-            .note("a scenario needs a browser for each of its actors, all at once")
-            .note("`wait` under [browser] in greenroom.toml gives it longer")),
+            .notes(
+                launch
+                    .remote
+                    .iter()
+                    .flat_map(|_| PATIENCE)
+                    .map(String::from),
+            )),
         }
     }
 }
 
-fn no_browser(remote: &Remote, why: &str) -> Diagnostic {
-    Diagnostic::new(format!(
-        "the WebDriver endpoint at {} gave no browser: {why}",
-        remote.shown()
-    ))
+fn no_browser(name: &str, why: &str) -> Diagnostic {
+    Diagnostic::new(format!("{name} gave no browser: {why}"))
 }
 
 /// A grid keeps a request in its queue for some time, and then gives up on it.
@@ -115,6 +133,7 @@ fn is_busy(error: &Error) -> bool {
     let signs = [
         "timed out",
         "already started",
+        "already paired",
         "maximum number of active sessions",
     ];
     matches!(status, 429 | 503 | 504) || signs.iter().any(|sign| message.contains(sign))

@@ -10,11 +10,11 @@ use tokio::time::{Instant, sleep_until};
 use super::Driver;
 use super::driver::top_of;
 use super::scripts::FIREFOX_INPUT;
-use super::session::{ACT, Command, EXECUTE, Error};
+use super::session::{ACT, Command, EXECUTE, Error, SEND_CDP};
 use crate::chord::Key;
 use crate::driver::{Frame, Input};
 use crate::script::Point;
-use crate::{Failure, Link};
+use crate::{Engine, Failure, Link};
 
 /// How near two presses must be, in pixels and in time, for a system to count them together.
 const DOUBLE_CLICK: (f64, Duration) = (8.0, Duration::from_millis(500));
@@ -61,6 +61,17 @@ impl Driver {
             self.keep_apart_from_the_last(point).await;
         }
         match input {
+            // chromedriver forgets a held button between commands, and has no input method.
+            Input::Hold(_)
+            | Input::Drag(_)
+            | Input::Release(_)
+            | Input::LetGo
+            | Input::Compose(_)
+            | Input::Commit(_)
+                if self.link == Link::Endpoint(Engine::Chromium) =>
+            {
+                self.by_cdp(&input).await
+            }
             Input::Click(point) => self.point(&[to(point), down(LEFT), up(LEFT)]).await,
             Input::DoubleClick(point) => {
                 let twice = [to(point), down(LEFT), up(LEFT), down(LEFT), up(LEFT)];
@@ -122,6 +133,18 @@ impl Driver {
         let keyboard =
             json!({ "type": "key", "id": "keyboard", "actions": Vec::from_iter(actions) });
         self.act(frame, keyboard).await
+    }
+
+    async fn by_cdp(&self, input: &Input<'_>) -> Result<(), Failure> {
+        for (method, params) in input.commands() {
+            let sent = self.ask_vendor(SEND_CDP, json!({ "cmd": method, "params": params }));
+            sent.await?.ok_or_else(|| {
+                Failure::new(
+                    "this remote end does not pass on the CDP commands that this step needs",
+                )
+            })?;
+        }
+        Ok(())
     }
 
     /// Calls `page/webdriver/firefox-input.js` with the browser's own rights. `None` if the document has gone.

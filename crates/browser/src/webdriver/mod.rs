@@ -3,6 +3,7 @@
 //! WebDriver has commands and no events. So each context's traffic goes through a proxy of its own, which records it,
 //! and which puts a script into every page that tells of errors, dialogs, tabs and downloads.
 
+mod aliases;
 mod capture;
 mod cookies;
 mod display;
@@ -19,6 +20,7 @@ mod marionette;
 mod navigation;
 mod process;
 mod proxy;
+mod safari;
 mod scripts;
 mod session;
 mod state;
@@ -27,5 +29,6 @@ mod tidings;
 mod typing;
 mod webkit;
 
+pub(crate) use aliases::is_local;
 pub(crate) use driver::Driver;
 pub(crate) use fleet::{Fleet, Seat};

@@ -21,8 +21,11 @@ const STIR_LIMIT: Duration = Duration::from_secs(3);
 impl Driver {
     pub(crate) async fn navigate(&self, to: Navigation<'_>) -> Result<(), Failure> {
         let tab = self.current_tab();
-        if !matches!(to, Navigation::To(_)) && !self.state().tab().shows_a_page() {
-            self.top()?;
+        match to {
+            Navigation::To(url) if url.has_host() => self.link.can_open(url)?,
+            Navigation::To(_) => {}
+            _ if self.state().tab().shows_a_page() => {}
+            _ => _ = self.top()?,
         }
         if self.go(tab, &to).await? {
             self.watcher.change(|state| state.tabs[tab].opened = true);
@@ -58,7 +61,12 @@ impl Driver {
         let loads = self.state().loads_begun;
         let way = match to {
             Navigation::To(url) => {
-                self.demand(tab, NAVIGATE, json!({ "url": url })).await?;
+                self.demand(
+                    tab,
+                    NAVIGATE,
+                    json!({ "url": self.watcher.address_of(url) }),
+                )
+                .await?;
                 if url.fragment().is_some() && before.2 == url.as_str() {
                     return Ok(true);
                 }

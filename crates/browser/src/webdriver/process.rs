@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io;
+use std::net::TcpListener;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::Duration;
@@ -9,8 +10,10 @@ use std::time::Duration;
 use greenroom_core::Diagnostic;
 use rustix::process::{Pid, Signal, kill_process_group};
 use tempfile::TempDir;
+use tokio::net::TcpStream;
 use tokio::process::{Child, Command};
 use tokio::time::{Instant, sleep};
+use url::Url;
 
 const START_LIMIT: Duration = Duration::from_secs(60);
 
@@ -60,6 +63,27 @@ impl Process {
             program: program.into(),
             log,
         })
+    }
+
+    /// Starts a driver on a free port, and gives its URL once it listens.
+    pub(super) async fn serve(
+        program: &Path,
+        log: PathBuf,
+        set_up: impl FnOnce(&mut Command, u16),
+    ) -> Result<(Self, Url), Diagnostic> {
+        let free = TcpListener::bind("127.0.0.1:0").and_then(|free| free.local_addr());
+        let address =
+            free.map_err(|error| failed(program, &format!("no port is free: {error}")))?;
+        let mut driver = Self::spawn(program, log, |command| {
+            set_up(command, address.port());
+            Ok(())
+        })?;
+        let listening = || async {
+            TcpStream::connect(address).await.ok()?;
+            format!("http://{address}").parse().ok()
+        };
+        let url = driver.until(listening).await?;
+        Ok((driver, url))
     }
 
     /// Looks until there is a sign that it is ready.

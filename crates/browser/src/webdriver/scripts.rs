@@ -18,6 +18,7 @@ static HOST: LazyLock<String> = LazyLock::new(|| {
         include_str!("../../page/webdriver/complaints.js"),
         include_str!("../../page/webdriver/frames.js"),
         include_str!("../../page/webdriver/effects.js"),
+        include_str!("../../page/webdriver/aliases.js"),
         include_str!("../../page/webdriver/signs.js"),
         include_str!("../../page/webdriver/drag.js"),
         include_str!("../../page/webdriver/focus.js"),

@@ -4,7 +4,8 @@ use reqwest::{Client, Method};
 use serde_json::{Value, json};
 
 use super::marionette::Marionette;
-use crate::engine::{Engine, cause};
+use crate::Launch;
+use crate::engine::{Engine, Link, cause};
 
 /// The method and the path of the standard, and Marionette's name.
 #[derive(Clone, Copy)]
@@ -16,10 +17,15 @@ pub(super) const EXECUTE: Command = Command("POST", "/execute/sync", "ExecuteScr
 pub(super) const ACT: Command = Command("POST", "/actions", "PerformActions");
 pub(super) const RELEASE: Command = Command("DELETE", "/actions", "ReleaseActions");
 pub(super) const SEND_KEYS: Command = Command("POST", "/element/{id}/value", "ElementSendKeys");
-/// Selenium 4's, and then Selenium 3's. The standard has none.
+/// Selenium 4's, and then Selenium 3's.
 pub(super) const KEEP_FILE: [Command; 2] = [
     Command("POST", "/se/file", ""),
     Command("POST", "/file", ""),
+];
+/// Chrome's, and then Edge's.
+pub(super) const SEND_CDP: [Command; 2] = [
+    Command("POST", "/goog/cdp/execute", ""),
+    Command("POST", "/ms/cdp/execute", ""),
 ];
 pub(super) const WINDOWS: Command = Command("GET", "/window/handles", "GetWindowHandles");
 pub(super) const NEW_WINDOW: Command = Command("POST", "/window/new", "NewWindow");
@@ -97,7 +103,7 @@ impl Session {
 }
 
 /// What every session is asked for. Greenroom does its own waiting, and answers dialogs in the page.
-pub(super) fn capabilities(engine: Engine, proxy: &str) -> Value {
+pub(super) fn capabilities(launch: &Launch, proxy: &str) -> Value {
     let mut wanted = json!({
         "pageLoadStrategy": "none",
         "unhandledPromptBehavior": "dismiss and notify",
@@ -105,7 +111,8 @@ pub(super) fn capabilities(engine: Engine, proxy: &str) -> Value {
         // The proxy has a certificate of its own, and itself checks those of servers.
         "acceptInsecureCerts": true,
     });
-    match engine {
+    match launch.engine {
+        _ if launch.link() == Link::Safari => {}
         // WebKitGTK would take an `sslProxy` for one that is itself reached over TLS.
         Engine::WebKit => {
             wanted["webkitgtk:browserOptions"] =

@@ -1,5 +1,6 @@
 //! What is known of one context, from its proxy and from its pages' answers.
 
+use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::net::IpAddr;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
@@ -8,7 +9,9 @@ use greenroom_core::Diagnostic;
 use greenroom_core::redact::Secrets;
 use tempfile::TempDir;
 use tokio::sync::watch;
+use url::Url;
 
+use super::aliases::Aliases;
 use super::process::home;
 use crate::console::Complaints;
 use crate::driver::{Loads, Preload};
@@ -27,6 +30,8 @@ pub(super) struct Watcher {
     pub rules: Arc<OnceLock<Rules>>,
     pub downloads: Arc<TempDir>,
     pub secrets: Secrets,
+    /// Of a browser that takes no proxy.
+    pub aliases: Option<Arc<Aliases>>,
 }
 
 pub(super) struct Rules {
@@ -106,7 +111,7 @@ pub(super) enum LoadKind {
 }
 
 impl Watcher {
-    pub(super) fn new(launch: &Launch) -> Result<Self, Diagnostic> {
+    pub(super) fn new(launch: &Launch, aliases: Option<Aliases>) -> Result<Self, Diagnostic> {
         Ok(Self {
             state: watch::Sender::default(),
             traffic: watch::Sender::default(),
@@ -115,6 +120,7 @@ impl Watcher {
             rules: Arc::default(),
             downloads: Arc::new(home(&launch.scratch, "downloads-")?),
             secrets: launch.secrets.clone(),
+            aliases: aliases.map(Arc::new),
         })
     }
 
@@ -134,6 +140,33 @@ impl Watcher {
             // The sender is ours, so this cannot fail.
             let _ = changes.changed().await;
         }
+    }
+
+    /// With the addresses by which the page knows its servers.
+    pub(super) fn for_the_page<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        self.translated(text, Aliases::apply)
+    }
+
+    pub(super) fn as_it_really_is<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        self.translated(text, Aliases::undo)
+    }
+
+    fn translated<'a>(
+        &self,
+        text: &'a str,
+        change: fn(&Aliases, &[u8]) -> Vec<u8>,
+    ) -> Cow<'a, str> {
+        let changed = self
+            .aliases
+            .as_ref()
+            .map(|aliases| change(aliases, text.as_bytes()));
+        let changed = changed.and_then(|changed| String::from_utf8(changed).ok());
+        changed.map_or(text.into(), Cow::Owned)
+    }
+
+    /// What to ask the browser for, to have it open this.
+    pub(super) fn address_of(&self, url: &Url) -> String {
+        (self.aliases.as_ref()).map_or_else(|| url.to_string(), |aliases| aliases.apply_to(url))
     }
 
     pub(super) fn report(&self, trouble: Diagnostic) {

@@ -9,7 +9,7 @@ use super::Driver;
 use super::input::{CONTROL, ENTER, SHIFT};
 use super::session::{ELEMENT, EXECUTE};
 use crate::driver::Frame;
-use crate::{Ability, Failure, Link};
+use crate::{Ability, Engine, Failure, Link};
 
 impl Driver {
     pub(super) async fn insert(&self, text: &str) -> Result<(), Failure> {
@@ -24,7 +24,7 @@ impl Driver {
     pub(super) async fn compose(&self, so_far: &str) -> Result<(), Failure> {
         match self.link {
             Link::Firefox => return self.type_in_firefox("compose", so_far).await,
-            Link::WebKitGtk => {}
+            Link::WebKitGtk | Link::Endpoint(Engine::WebKit) => {}
             link => return Err(link.refusal(Ability::InputMethod)),
         }
         let mut characters = so_far.chars();

@@ -1,13 +1,12 @@
 //! WebKitGTK on this machine. Its driver serves one session at a time, and starts a new browser for each.
 
-use std::net::TcpListener;
 use std::sync::Arc;
 
 use greenroom_core::Diagnostic;
 use reqwest::Client;
 use serde_json::Value;
 use tempfile::TempDir;
-use tokio::net::TcpStream;
+use url::Url;
 
 use super::display::{Display, Pointer};
 use super::process::{Process, home};
@@ -15,7 +14,7 @@ use super::session::Session;
 use crate::{Launch, discover};
 
 pub(super) struct WebKit {
-    port: u16,
+    url: Url,
     driver: Process,
     display: Option<Display>,
     _home: TempDir,
@@ -30,11 +29,8 @@ impl WebKit {
             true => None,
             false => Some(Display::start(folder).await?),
         };
-        let free = TcpListener::bind("127.0.0.1:0").and_then(|free| free.local_addr());
-        let port = free
-            .map_err(|error| Diagnostic::new(format!("no port is free: {error}")))?
-            .port();
-        let mut driver = Process::spawn(&executable, folder.join("webkit.log"), |command| {
+        let log = folder.join("webkit.log");
+        let (driver, url) = Process::serve(&executable, log, |command, port| {
             command.args(["--host=127.0.0.1", &format!("--port={port}")]);
             command.envs(
                 ["XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"].map(|name| (name, folder)),
@@ -44,13 +40,10 @@ impl WebKit {
             if let Some(display) = &display {
                 display.host(command, folder);
             }
-            Ok(())
-        })?;
-        driver
-            .until(|| async { TcpStream::connect(("127.0.0.1", port)).await.ok() })
-            .await?;
+        })
+        .await?;
         Ok(Self {
-            port,
+            url,
             driver,
             display,
             _home: home,
@@ -62,12 +55,7 @@ impl WebKit {
         client: &Client,
         capabilities: &Value,
     ) -> Result<(Session, String), Diagnostic> {
-        let begun = Session::begin(
-            client,
-            &format!("http://127.0.0.1:{}", self.port),
-            capabilities,
-        )
-        .await;
+        let begun = Session::begin(client, self.url.as_str(), capabilities).await;
         begun.map_err(|error| self.driver.failure(&error.to_string()))
     }
 

@@ -31,6 +31,24 @@ fn a_page_error_or_a_5xx_fails_unless_a_step_or_the_config_expects_it() {
 }
 
 #[test]
+fn a_services_other_ports_are_the_apps_too() {
+    let server = r#"
+        import { createServer } from 'node:http';
+        const [page, api] = process.argv.slice(2);
+        const html = `<script>fetch('http://127.0.0.1:${api}/boom', { mode: 'no-cors' })</script>Hi`;
+        createServer((_, reply) => reply.writeHead(500).end()).listen(api, '127.0.0.1');
+        createServer((_, reply) => reply.writeHead(200, { 'content-type': 'text/html' }).end(html)).listen(page, '127.0.0.1');"#;
+    let config = "base_url = '{{app.url}}'\nservices.app = { command = 'node app.mjs {{app.port}} {{app.ports.api}}', ports = ['api'] }";
+    greenroom_testkit::Project::new()
+        .config(config)
+        .file("app.mjs", server)
+        .feature("Scenario: Opens\nWhen I open \"/\"\nThen I should see \"Hi\"")
+        .run(["test"])
+        .exits(1)
+        .says("/boom answered 500");
+}
+
+#[test]
 fn read_only_counts_the_pages_writes_and_api_steps_but_not_signing_in() {
     let read_only = |steps| {
         configured(

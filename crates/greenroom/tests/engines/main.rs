@@ -5,4 +5,5 @@ mod grid;
 mod local;
 mod refusals;
 mod remote;
+mod safari;
 mod site;

@@ -48,11 +48,17 @@ fn a_step_or_a_tag_is_refused_with_its_place_and_reason_unless_it_is_left_out() 
 #[test]
 fn only_a_browser_with_an_input_method_composes() {
     let project = project().feature("Scenario: Composes\nWhen I compose \"你\" into the field");
-    project.run(["check", "--browser", "webkit"]).exits(0);
+    project.run(["check", "--browser", "firefox"]).exits(0);
     project
-        .run(["check", "--remote", "http://127.0.0.1:1"])
+        .run([
+            "check",
+            "--browser",
+            "firefox",
+            "--remote",
+            "http://127.0.0.1:1",
+        ])
         .exits(2)
-        .says("WebDriver has no input method");
+        .says("no way to reach an input method");
 }
 
 #[test]
@@ -81,7 +87,7 @@ fn a_remote_that_cannot_be_used_is_refused_without_being_quoted() {
 }
 
 #[test]
-fn safari_is_refused_since_no_guard_could_see_its_traffic() {
+fn a_remote_safari_is_refused_since_no_guard_could_see_its_traffic() {
     let project = project();
     project.append(
         "greenroom.toml",

@@ -29,6 +29,25 @@ fn a_webdriver_endpoint_runs_everything_with_the_configs_capabilities() {
 }
 
 #[test]
+fn chromedriver_passes_on_an_input_method_and_real_drags() {
+    let end = End::start(&["chromedriver", "--port=PORT"]).listening();
+    let url = format!("http://127.0.0.1:{}", end.port);
+    greenroom_testkit::Project::new()
+        .copy("crates/greenroom/tests/phrases/project", "")
+        .env("GREENROOM_SANDBOX", "false")
+        .run([
+            "test",
+            "--remote",
+            &url,
+            "--name",
+            "chat box|drags into|not welcome",
+        ])
+        .exits(1)
+        .says("3 passed, 1 failed")
+        .says(r#"the text "sent" is not gone"#);
+}
+
+#[test]
 fn a_browser_that_is_lost_during_a_sign_in_costs_only_that() {
     let end = End::start(&["chromedriver", "--port=PORT"]).listening();
     let project = site::project();

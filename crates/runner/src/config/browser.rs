@@ -14,6 +14,7 @@ use url::Url;
 use super::Variables;
 use crate::project::Project;
 
+const WEBKIT: &str = "GREENROOM_WEBKIT";
 const WAIT: Duration = Duration::from_secs(300);
 
 /// A capability whose name has one of these is a credential.
@@ -65,9 +66,11 @@ impl Project {
     }
 
     pub(crate) fn link(&self) -> Link {
+        let (remote, driver) = (self.remote_url().ok().flatten(), self.variable(WEBKIT));
         Link::to(
             self.engine().into(),
-            self.remote_url().ok().flatten().as_ref(),
+            remote.as_ref(),
+            driver.map(AsRef::as_ref),
         )
     }
 
@@ -75,6 +78,7 @@ impl Project {
     pub(crate) fn browser_name(&self) -> String {
         let engine = greenroom_browser::Engine::from(self.engine());
         match self.remote_url() {
+            Ok(None) if self.link() == Link::Safari => "Safari".into(),
             Ok(None) => engine.to_string(),
             _ => format!("a remote {engine}"),
         }
@@ -104,7 +108,7 @@ impl Project {
                     .or(configured)
                     .or_else(|| crate::chrome::find(options.headed)),
                 Engine::Firefox => named("GREENROOM_FIREFOX"),
-                Engine::Webkit => named("GREENROOM_WEBKIT"),
+                Engine::Webkit => named(WEBKIT),
             },
             microphone_loops: written.microphone_loops.unwrap_or(true),
             headed: options.headed,
@@ -118,11 +122,10 @@ impl Project {
 
     /// Its credentials become secrets.
     pub(crate) fn remote(&self) -> Result<Option<Remote>, Diagnostic> {
-        let url = self.remote_url()?;
-        self.refuse_safari(url.is_some())?;
-        let Some(url) = url else {
+        let Some(url) = self.remote_url()? else {
             return Ok(None);
         };
+        self.refuse_safari()?;
         if self.link() == Link::CdpService && self.engine() != Engine::Chromium {
             return Err(Diagnostic::new("a CDP service has only Chromium")
                 .note("for another engine, give --remote the http URL of a WebDriver endpoint"));
@@ -152,18 +155,16 @@ impl Project {
         }))
     }
 
-    fn refuse_safari(&self, is_remote: bool) -> Result<(), Diagnostic> {
+    fn refuse_safari(&self) -> Result<(), Diagnostic> {
         let asked_for = self.config.browser.capabilities.get("browserName");
-        let is_safari = match asked_for.and_then(Value::as_str) {
-            _ if !is_remote => cfg!(target_os = "macos") && self.engine() == Engine::Webkit,
-            name => name.is_some_and(|name| name.to_lowercase().starts_with("safari")),
-        };
-        if !is_safari {
-            return Ok(());
-        }
-        Err(Diagnostic::new("Safari cannot run scenarios")
+        match asked_for.and_then(Value::as_str) {
+            Some(name) if name.to_lowercase().starts_with("safari") => Err(Diagnostic::new(
+                "a remote Safari cannot run scenarios",
+            )
             .note("safaridriver takes no proxy, so the guards could not see the page's traffic")
-            .note("run WebKitWebDriver in a Linux container, and name it with --remote"))
+            .note("run Greenroom on the Mac itself, with --browser webkit")),
+            _ => Ok(()),
+        }
     }
 
     /// No error quotes it, since a URL that cannot be read may still hold a password.

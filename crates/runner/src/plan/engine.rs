@@ -21,10 +21,15 @@ impl Planner<'_> {
         if !pick.wanted || routine.browsers.is_empty() {
             return;
         }
-        if let Err(error) = self.project.remote() {
+        if let Err(error) = self.project.remote().and_then(|_| self.reach_the_app(pick)) {
             return self.refuse(error);
         }
         let needs = [
+            (
+                routine.browsers.len() > 1,
+                Ability::Actors,
+                "a scenario with more than one browser",
+            ),
             (
                 routine.has_microphone,
                 Ability::Microphone,
@@ -54,6 +59,19 @@ impl Planner<'_> {
                     .note("--trace takes a picture at each step"),
             );
         }
+    }
+
+    /// A URL that names a service is not known yet, and is on this machine.
+    fn reach_the_app(&self, pick: &Pick) -> Result<(), Diagnostic> {
+        let written = self
+            .project
+            .config
+            .base_url
+            .as_ref()
+            .filter(|_| pick.suite.serve.is_none());
+        let url =
+            written.and_then(|url| url.url(&self.project.environment.values).ok()?.parse().ok());
+        url.map_or(Ok(()), |url| self.project.link().can_open(&url))
     }
 
     /// For `browsers` of `[tags]`.

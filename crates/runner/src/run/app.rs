@@ -51,17 +51,15 @@ impl App {
             }
             false => None,
         };
+        let urls = project.graph.urls(&values).into_iter().map(|(_, url)| url);
+        let extra = project.graph.extra_ports(&values).into_iter();
+        let extra = extra.map(|port| format!("http://127.0.0.1:{port}"));
         Ok(Self {
             contract,
             base: whole_url(project, "base_url", &project.config.base_url, &values)?,
             api: whole_url(project, "api.url", &project.config.api.url, &values)?,
             served,
-            services: project
-                .graph
-                .urls(&values)
-                .iter()
-                .flat_map(|(_, url)| Url::parse(url))
-                .collect(),
+            services: urls.chain(extra).flat_map(|url| Url::parse(&url)).collect(),
         })
     }
 

@@ -88,7 +88,7 @@ impl<'a> Browsers<'a> {
         }
         let browser = Browser::launch(self.launch(outfit)?).await?;
         running.insert(outfit, browser.clone());
-        if self.project.remote()?.is_none() {
+        if matches!(self.project.link(), Link::Firefox | Link::WebKitGtk) {
             // Starts Firefox or WebKit while the stack does, and shows at once that it cannot be.
             browser.reserve(1).await?;
         }

@@ -137,6 +137,14 @@ impl Graph {
         services.filter_map(with_url).collect()
     }
 
+    /// The numbers that the services' `ports` have in `values`.
+    pub fn extra_ports(&self, values: &Values) -> Vec<u64> {
+        let names = self.units().flat_map(Unit::extra_port_names);
+        names
+            .filter_map(|name| values.get(&name)?.as_u64())
+            .collect()
+    }
+
     /// For what changes data: refuses to need, even indirectly, someone else's service that has no fingerprint.
     ///
     /// The caller adds the place. Unknown names are left out: see [`Self::require`].

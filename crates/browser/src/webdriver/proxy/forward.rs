@@ -3,7 +3,7 @@
 use bytes::Bytes;
 use futures_util::{StreamExt, stream};
 use http_body_util::{BodyExt, StreamBody};
-use hyper::body::{Frame, Incoming};
+use hyper::body::Frame;
 use hyper::{HeaderMap, Method, StatusCode};
 use hyper_util::rt::TokioIo;
 use tokio::time::sleep;
@@ -38,16 +38,13 @@ struct Passage {
 }
 
 impl Server {
-    pub(super) async fn forward(&self, url: Url, mut incoming: hyper::Request<Incoming>) -> Reply {
+    pub(super) async fn forward(&self, url: Url, mut incoming: super::Request) -> Reply {
         let purpose = Purpose::of(&url, incoming.headers());
         if purpose == Purpose::Errand || self.watcher.rules.get().is_none() {
             return empty(StatusCode::FORBIDDEN);
         }
         let upgrade = hyper::upgrade::on(&mut incoming);
         let (head, body) = incoming.into_parts();
-        let Ok(body) = body.collect().await.map(|body| body.to_bytes()) else {
-            return empty(StatusCode::BAD_REQUEST);
-        };
         let request = Request {
             method: head.method.to_string(),
             url: url.to_string(),

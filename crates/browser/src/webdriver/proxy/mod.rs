@@ -2,6 +2,7 @@
 //!
 //! It fetches from this machine, so a browser anywhere reaches the stack at the addresses that the config gives.
 
+mod alias;
 mod download;
 mod forward;
 mod inject;
@@ -42,6 +43,7 @@ pub(super) const OWN_PATHS: &str = "/.greenroom/";
 const HANDSHAKE: u8 = 22;
 
 type Body = UnsyncBoxBody<Bytes, reqwest::Error>;
+type Request = hyper::Request<Bytes>;
 type Reply = hyper::Response<Body>;
 
 /// Stops when dropped.
@@ -57,10 +59,12 @@ pub(super) struct Proxy {
 struct Server {
     watcher: Watcher,
     client: Client,
+    /// Its path and query.
     greeting: Arc<str>,
     stopped: CancellationToken,
     peer: IpAddr,
-    /// The origin that a tunnel leads to.
+    scheme: &'static str,
+    /// The host and port that a tunnel leads to.
     tunnel: Option<String>,
 }
 
@@ -80,8 +84,10 @@ static TLS: LazyLock<Option<TlsAcceptor>> = LazyLock::new(|| {
 });
 
 impl Proxy {
+    /// `aliases` are the listeners of the watcher's, if it has any.
     pub(super) async fn start(
         address: IpAddr,
+        aliases: Vec<TcpListener>,
         watcher: Watcher,
         client: Client,
     ) -> Result<Self, Diagnostic> {
@@ -91,10 +97,7 @@ impl Proxy {
         let listener = TcpListener::bind((address, 0)).await.map_err(failed)?;
         let address = listener.local_addr().map_err(failed)?;
         let token = getrandom::u64().map_err(|error| failed(std::io::Error::other(error)))?;
-        let greeting = format!(
-            "http://127.0.0.1:{}{OWN_PATHS}blank?{token:x}",
-            address.port()
-        );
+        let greeting = format!("{OWN_PATHS}blank?{token:x}");
         let stopped = CancellationToken::new();
         let server = Server {
             watcher,
@@ -102,23 +105,15 @@ impl Proxy {
             greeting: greeting.as_str().into(),
             stopped: stopped.clone(),
             peer: address.ip(),
+            scheme: "http",
             tunnel: None,
         };
-        server.clone().spawn(async move {
-            while let Ok((socket, peer)) = listener.accept().await {
-                let _ = socket.set_nodelay(true);
-                server.spawn(
-                    Server {
-                        peer: peer.ip(),
-                        ..server.clone()
-                    }
-                    .serve(socket),
-                );
-            }
-        });
+        for listener in aliases.into_iter().chain([listener]) {
+            server.spawn(server.clone().accept(listener));
+        }
         Ok(Self {
             address,
-            greeting,
+            greeting: format!("http://127.0.0.1:{}{greeting}", address.port()),
             _running: stopped.drop_guard(),
         })
     }
@@ -127,6 +122,33 @@ impl Proxy {
 impl Server {
     fn spawn(&self, work: impl Future<Output: Send> + Send + 'static) {
         tokio::spawn(self.stopped.clone().run_until_cancelled_owned(work));
+    }
+
+    async fn accept(self, listener: TcpListener) {
+        while let Ok((socket, peer)) = listener.accept().await {
+            let _ = socket.set_nodelay(true);
+            let mut server = self.clone();
+            // Aliases are on loopback alone, by either of its addresses.
+            if self.watcher.aliases.is_none() {
+                server.peer = peer.ip();
+            }
+            self.spawn(server.serve_either(socket));
+        }
+    }
+
+    /// HTTPS or HTTP, whichever the browser begins.
+    async fn serve_either(
+        mut self,
+        socket: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
+    ) -> Option<()> {
+        let mut socket = BufReader::new(socket);
+        if *socket.fill_buf().await.ok()?.first()? == HANDSHAKE {
+            self.scheme = "https";
+            self.serve(TLS.as_ref()?.accept(socket).await.ok()?).await;
+        } else {
+            self.serve(socket).await;
+        }
+        Some(())
     }
 
     /// Boxed, since a connection may hold a tunnel, which is served in turn.
@@ -145,7 +167,7 @@ impl Server {
 
     async fn answer(&self, request: hyper::Request<Incoming>) -> Reply {
         let target = request.uri().to_string();
-        if target == *self.greeting {
+        if target.ends_with(&*self.greeting) {
             self.watcher
                 .change(|state| _ = state.browser.get_or_insert(self.peer));
         }
@@ -156,29 +178,40 @@ impl Server {
             self.spawn(self.clone().tunnel(target, request));
             return empty(StatusCode::OK);
         }
-        // WebKit asks for a WebSocket by its own scheme, and not through a tunnel.
-        let target = target
-            .strip_prefix("ws")
-            .map_or(target.clone(), |rest| format!("http{rest}"));
-        let origin = self.tunnel.as_deref().filter(|_| target.starts_with('/'));
-        match Url::parse(&format!("{}{target}", origin.unwrap_or_default())) {
-            Ok(url) if url.path().starts_with(OWN_PATHS) => self.answer_own(&url, request).await,
-            Ok(url) => self.forward(url, request).await,
+        let (head, body) = request.into_parts();
+        let Ok(body) = body.collect().await else {
+            return empty(StatusCode::BAD_REQUEST);
+        };
+        let request = Request::from_parts(head, body.to_bytes());
+        if let Some(aliases) = &self.watcher.aliases {
+            return self.answer_at_alias(aliases, request).await;
+        }
+        let url = match (&self.tunnel, target.strip_prefix("ws")) {
+            // WebKit asks for a WebSocket by its own scheme, and not through a tunnel.
+            (_, Some(rest)) => format!("http{rest}"),
+            (Some(host), _) if target.starts_with('/') => {
+                format!("{}://{host}{target}", self.scheme)
+            }
+            _ => target,
+        };
+        match Url::parse(&url) {
+            Ok(url) => self.route(url, request).await,
             Err(_) => empty(StatusCode::BAD_REQUEST),
         }
     }
 
-    /// It holds HTTPS, or else the plain request for a WebSocket.
-    async fn tunnel(mut self, authority: String, request: hyper::Request<Incoming>) -> Option<()> {
-        let mut socket = BufReader::new(TokioIo::new(hyper::upgrade::on(request).await.ok()?));
-        if *socket.fill_buf().await.ok()?.first()? == HANDSHAKE {
-            self.tunnel = Some(format!("https://{authority}"));
-            self.serve(TLS.as_ref()?.accept(socket).await.ok()?).await;
-        } else {
-            self.tunnel = Some(format!("http://{authority}"));
-            self.serve(socket).await;
+    async fn route(&self, url: Url, request: Request) -> Reply {
+        match url.path().starts_with(OWN_PATHS) {
+            true => self.answer_own(&url, request.into_body()).await,
+            false => self.forward(url, request).await,
         }
-        Some(())
+    }
+
+    /// It holds HTTPS, or else the plain request for a WebSocket.
+    async fn tunnel(mut self, host: String, request: hyper::Request<Incoming>) -> Option<()> {
+        self.tunnel = Some(host);
+        let socket = TokioIo::new(hyper::upgrade::on(request).await.ok()?);
+        self.serve_either(socket).await
     }
 }
 

@@ -1,8 +1,7 @@
 //! The paths that the proxy answers itself, for the script that it puts into pages.
 
-use http_body_util::BodyExt;
+use bytes::Bytes;
 use hyper::StatusCode;
-use hyper::body::Incoming;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use url::Url;
@@ -18,13 +17,7 @@ struct Question {
 }
 
 impl Server {
-    pub(super) async fn answer_own(&self, url: &Url, request: hyper::Request<Incoming>) -> Reply {
-        let sent = request
-            .into_body()
-            .collect()
-            .await
-            .map(|body| body.to_bytes())
-            .unwrap_or_default();
+    pub(super) async fn answer_own(&self, url: &Url, sent: Bytes) -> Reply {
         let mut cookies = Vec::new();
         let (media_type, body) = match &url.path()[OWN_PATHS.len()..] {
             "boot.js" => (
@@ -54,7 +47,15 @@ impl Server {
                 self.keep_download(&name, sent).await;
                 ("text/plain", String::new())
             }
-            _ => ("text/plain", String::new()),
+            question => {
+                let answer = self
+                    .answer_about_aliases(question, &sent)
+                    .unwrap_or_default();
+                (
+                    "text/plain; charset=utf-8",
+                    String::from_utf8_lossy(&answer).into(),
+                )
+            }
         };
         let headers = [
             ("content-type", media_type),

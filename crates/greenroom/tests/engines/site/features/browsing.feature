@@ -16,6 +16,7 @@ Feature: Browsing
       | second |
       | first  |
 
+  @actors
   Scenario: Each actor has a browser, with cookies of any path
     When I act as "ann"
     And I open "/"
