@@ -33,6 +33,7 @@ export const files = {
       holder.remove();
     };
     holder.addEventListener('change', leave, true);
+    for (const type of ['input', 'change']) holder.addEventListener(type, (event) => event.stopPropagation());
     return input;
   },
 

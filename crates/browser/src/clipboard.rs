@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::obstacle::Obstacle;
 use crate::step::{Attempt, Step};
-use crate::{Ability, Context, Failure, Link};
+use crate::{Ability, Context, Failure};
 
 /// Only a secure page has a clipboard API. This one is answered by Greenroom, and no request leaves for it.
 const SECURE_ORIGIN: &str = "https://greenroom.invalid";
@@ -39,9 +39,8 @@ impl Step<'_> {
     }
 
     async fn use_clipboard(&self, call: &str) -> Attempt<String> {
-        let driver = self.driver.cdp();
-        driver
-            .ok_or_else(|| Link::Firefox.refusal(Ability::Clipboard))?
+        self.driver
+            .cdp_for(Ability::Clipboard)?
             .allow_clipboard()
             .await?;
         let call = format!("navigator.clipboard?.{call}");

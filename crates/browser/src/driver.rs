@@ -12,7 +12,7 @@ use crate::console::Complaints;
 use crate::effects::Effects;
 use crate::script::Point;
 use crate::traffic::Log;
-use crate::{Chord, Cookie, Failure, Setting, Tab, cdp, webdriver};
+use crate::{Ability, Chord, Cookie, Failure, Setting, Tab, cdp, webdriver};
 
 /// One browser context: its tabs, their frames, and the script in each.
 pub(crate) enum Driver {
@@ -190,6 +190,13 @@ impl Driver {
         match self {
             Self::Cdp(driver) => Some(driver),
             Self::WebDriver(_) => None,
+        }
+    }
+
+    pub(crate) fn cdp_for(&self, ability: Ability) -> Result<&cdp::Driver, Failure> {
+        match self {
+            Self::Cdp(driver) => Ok(driver),
+            Self::WebDriver(driver) => Err(driver.link.refusal(ability)),
         }
     }
 

@@ -12,7 +12,7 @@ use tokio::time::timeout;
 
 use crate::driver::{Preload, Shot};
 use crate::script::COVER;
-use crate::{Ability, Context, Failure, Link};
+use crate::{Ability, Context, Failure};
 
 /// In bytes.
 const CAPACITY: usize = 24 << 20;
@@ -84,10 +84,7 @@ impl Context {
             .preload(Preload::isolated(&COVER), false)
             .await?;
         self.cover_for_video().await;
-        let driver = self.driver.cdp();
-        driver
-            .ok_or_else(|| Link::Firefox.refusal(Ability::Video))?
-            .start_recording();
+        self.driver.cdp_for(Ability::Video)?.start_recording();
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 
 import { fetchAtOnce, ownUrl, replace, world } from './world.js';
 
-const LOCAL_ADDRESS = /(localhost|127\.0\.0\.1)(:|%3a)\d/i;
+const LOCAL_ADDRESS = /(localhost|127\.0\.0\.1)(:|%3[Aa])\d/;
 
 /** By origin. @type {Map<string, string>} */
 const aliases = new Map();
@@ -47,6 +47,10 @@ export function followAliases() {
   addEventListener('click', (event) => {
     const link = event.composedPath().find((one) => one instanceof HTMLAnchorElement);
     if (link && pageAt(link.href) !== link.href) link.href = String(pageAt(link.href));
+  }, true);
+  addEventListener('submit', ({ target }) => {
+    const action = target instanceof HTMLFormElement && target.getAttribute('action');
+    if (action && pageAt(action) !== action) target.setAttribute('action', String(pageAt(action)));
   }, true);
 
   replace(WebSocket.prototype, 'send', changing(0, (message) => translated('unalias', message)));

@@ -35,7 +35,9 @@ function send(type, target, { x, y }, other) {
   const place = { clientX: x, clientY: y, screenX: x + view.mozInnerScreenX, screenY: y + view.mozInnerScreenY };
   const relatedTarget = other?.ownerDocument === view.document ? other : null;
   const event = new view.DragEvent(type, { ...place, view, relatedTarget, dataTransfer, bubbles: true, cancelable: true, composed: true });
-  return target.dispatchEvent(event) ? 'none' : dataTransfer.dropEffect;
+  if (target.dispatchEvent(event)) return 'none';
+  const allowed = windowUtils.dragSession.dataTransfer.effectAllowed.toLowerCase();
+  return ['all', 'uninitialized'].includes(allowed) || allowed.includes(dataTransfer.dropEffect) ? dataTransfer.dropEffect : 'none';
 }
 
 /** @param {Point} point */

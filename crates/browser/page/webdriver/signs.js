@@ -1,7 +1,7 @@
 // What the page has heard of a drag that the display's pointer carries, so that each move can wait for the last.
 
 /** A move is also known by its place on the screen. */
-const SIGNS = { dragover: '', dragstart: 'start', dragenter: 'enter', drop: 'end', dragend: 'end' };
+const SIGNS = { dragover: '', dragstart: 'start', dragenter: 'enter', drop: 'end', dragleave: 'end', dragend: 'end' };
 
 /** @type {Map<string, Event>} */
 const signs = new Map();

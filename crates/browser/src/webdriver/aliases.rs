@@ -3,14 +3,19 @@
 //! An address is changed in all text on its way to the page, and changed back on the way out. So the app's scripts
 //! see one world, in which everything is at its alias, and its servers and the steps see the real one.
 
+use std::borrow::Cow;
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::ops::Range;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::time::SystemTime;
 
 use regex::bytes::{Captures, Regex};
 use tokio::net::{TcpListener, TcpSocket};
 use url::{Position, Url};
+
+use super::state::Watcher;
+use crate::PageError;
 
 const HOSTS: [&str; 2] = ["localhost", "127.0.0.1"];
 const COLONS: [&str; 3] = [":", "%3A", "%3a"];
@@ -18,6 +23,8 @@ const COLONS: [&str; 3] = [":", "%3A", "%3a"];
 /// An alias has as many digits as its port where it can, since some formats count their bytes.
 const SHORT: (usize, Range<u16>) = (8, 7001..8000);
 const LONG: usize = 24;
+/// A text may name any number of servers that the page never calls.
+const KEPT_FOR_CALLS: usize = 12;
 
 static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
     let (hosts, colons) = (HOSTS.map(regex::escape).join("|"), COLONS.join("|"));
@@ -65,7 +72,7 @@ impl Aliases {
     /// Changes the addresses of this machine. One for which no alias is left stays as it is.
     pub(super) fn apply(&self, text: &[u8]) -> Vec<u8> {
         replace(text, |port, found| {
-            let alias = self.assign(Server::Here(port))?;
+            let alias = self.assign(Server::Here(port), KEPT_FOR_CALLS)?;
             Some([&found[1], alias.to_string().as_bytes()].concat())
         })
     }
@@ -91,7 +98,7 @@ impl Aliases {
                     (HOSTS[1], Server::Elsewhere(host?.into()))
                 }
             };
-            let alias = self.assign(server)?;
+            let alias = self.assign(server, 0)?;
             let (start, path) = (&url[..Position::BeforeHost], &url[Position::BeforePath..]);
             Some(format!("{start}{host}:{alias}{path}"))
         };
@@ -104,7 +111,7 @@ impl Aliases {
         is_local(url) && url.port().and_then(|port| self.server_at(port)).is_some()
     }
 
-    fn assign(&self, server: Server) -> Option<u16> {
+    fn assign(&self, server: Server, to_keep: usize) -> Option<u16> {
         let mut table = self.table();
         let known = table.iter().find(|(alias, known)| {
             server == Server::Here(*alias) || known.as_ref() == Some(&server)
@@ -112,6 +119,10 @@ impl Aliases {
         if let Some((alias, _)) = known {
             return Some(*alias);
         }
+        table
+            .iter()
+            .filter(|(_, server)| server.is_none())
+            .nth(to_keep)?;
         let is_short = matches!(server, Server::Here(..10_000));
         let free = table.iter_mut().filter(|(_, server)| server.is_none());
         let (alias, place) = free.min_by_key(|(alias, _)| (*alias < 10_000) != is_short)?;
@@ -126,6 +137,51 @@ impl Aliases {
 
     fn table(&self) -> MutexGuard<'_, Vec<(u16, Option<Server>)>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Watcher {
+    /// With the addresses by which the page knows its servers.
+    pub(super) fn for_the_page<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        self.translated(text, Aliases::apply)
+    }
+
+    pub(super) fn as_it_really_is<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        self.translated(text, Aliases::undo)
+    }
+
+    fn translated<'a>(
+        &self,
+        text: &'a str,
+        change: fn(&Aliases, &[u8]) -> Vec<u8>,
+    ) -> Cow<'a, str> {
+        let changed = self
+            .aliases
+            .as_ref()
+            .map(|aliases| change(aliases, text.as_bytes()));
+        let changed = changed.and_then(|changed| String::from_utf8(changed).ok());
+        changed.map_or(text.into(), Cow::Owned)
+    }
+
+    /// What to ask the browser for, to have it open this.
+    pub(super) fn address_of(&self, url: &Url) -> String {
+        (self.aliases.as_ref()).map_or_else(|| url.to_string(), |aliases| aliases.apply_to(url))
+    }
+
+    /// The browser has gone to this URL, or tried to. Unless that is an alias, no guard has seen what came of it.
+    pub(super) fn note_if_astray(&self, url: &str) {
+        let (Some(aliases), Ok(url)) = (&self.aliases, Url::parse(url)) else {
+            return;
+        };
+        if url.has_host() && !aliases.has(&url) {
+            let place = url.origin().ascii_serialization();
+            let error = PageError {
+                at: SystemTime::now(),
+                message: format!("unknown, since Safari cannot be watched at {place}"),
+                stack: String::new(),
+            };
+            self.complaints().throw(place, error, &self.secrets);
+        }
     }
 }
 
@@ -186,7 +242,7 @@ mod tests {
     #[test]
     fn addresses_keep_their_length_and_come_back_however_the_text_is_cut() {
         for cut in 0..=REAL.len() {
-            let aliases = Aliases::at([50001, 7001, 50002]);
+            let aliases = Aliases::at((50001..50020).chain([7001]));
             let (ready, rest) = REAL
                 .as_bytes()
                 .split_at(unfinished(&REAL.as_bytes()[..cut]));
@@ -202,6 +258,7 @@ mod tests {
     fn a_server_elsewhere_has_an_alias_while_one_is_left() {
         let aliases = Aliases::at([50001]);
         let apply = |url: &str| aliases.apply_to(&url.parse().unwrap());
+        assert_eq!(aliases.apply(b"localhost:1"), b"localhost:1");
         assert_eq!(apply("data:,a"), "data:,a");
         assert_eq!(apply("wss://api.test/a?b"), "wss://127.0.0.1:50001/a?b");
         assert_eq!(

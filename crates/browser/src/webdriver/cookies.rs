@@ -126,7 +126,9 @@ impl Watcher {
         let due: Vec<_> =
             self.change(|state| state.cookies_to_set.extract_if(.., is_here).collect());
         due.iter().for_each(|cookie| self.keep(cookie.clone()));
-        due.iter().map(header).collect()
+        due.iter()
+            .map(|cookie| self.for_the_page(&header(cookie)).into())
+            .collect()
     }
 
     /// The browser has the last word on those that a page at `url` can have.
@@ -159,7 +161,7 @@ impl Watcher {
                 .unwrap_or("Lax".into());
             self.keep(Cookie {
                 name,
-                value,
+                value: self.as_it_really_is(&value).into(),
                 domain,
                 path,
                 expires: expiry.unwrap_or(-1.0),

@@ -17,8 +17,10 @@ use super::session::RECT;
 use crate::script::Point;
 use crate::{Failure, Link};
 
-/// How long the page may take to hear of the display's pointer.
-const HEARING_LIMIT: Duration = Duration::from_secs(1);
+/// How long the page may take to hear of a move, which it never does over a scroll bar.
+const MOVE_LIMIT: Duration = Duration::from_secs(1);
+/// Likewise of the system's taking the drag over, and of its end.
+const TURN_LIMIT: Duration = Duration::from_secs(5);
 
 const NOWHERE: Point = Point { x: 0.0, y: 0.0 };
 
@@ -47,7 +49,7 @@ impl Driver {
         let mut escort = self.escort.lock().await;
         if let Escort::Carrying(corner) = *escort {
             let place = self.lead(corner, point)?;
-            return self.hears(&place).await.map(drop);
+            return self.hears(&place, MOVE_LIMIT).await.map(drop);
         } else if self.drags_in_firefox("dragOver", json!([point])).await? {
             return Ok(());
         }
@@ -56,9 +58,8 @@ impl Driver {
             && self.ask_frames("host.hasHeard('start')").await?
         {
             self.lead(corner, point)?;
-            if self.hears("enter").await? {
-                *escort = Escort::Carrying(corner);
-            }
+            self.must_hear("enter").await?;
+            *escort = Escort::Carrying(corner);
         }
         Ok(())
     }
@@ -72,7 +73,9 @@ impl Driver {
             }
             // GTK has the pointer to itself, and drops when its button comes up.
             pointer.click()?;
-            self.hears("end").await?;
+            if point.is_some() {
+                self.must_hear("end").await?;
+            }
             pointer.rest()?;
             return self.point(&[up(LEFT), to(point.unwrap_or(NOWHERE))]).await;
         }
@@ -113,8 +116,17 @@ impl Driver {
         Ok(format!("{x},{y}"))
     }
 
-    async fn hears(&self, sign: &str) -> Result<bool, Failure> {
-        let deadline = Instant::now() + HEARING_LIMIT;
+    async fn must_hear(&self, sign: &str) -> Result<(), Failure> {
+        let lost =
+            || Failure::new("the page began a drag, and the browser did not carry it through");
+        self.hears(sign, TURN_LIMIT)
+            .await?
+            .then_some(())
+            .ok_or_else(lost)
+    }
+
+    async fn hears(&self, sign: &str, limit: Duration) -> Result<bool, Failure> {
+        let deadline = Instant::now() + limit;
         while Instant::now() < deadline {
             if self.ask_frames(&format!("host.hasHeard('{sign}')")).await? {
                 return Ok(true);

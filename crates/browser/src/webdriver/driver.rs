@@ -13,6 +13,7 @@ use tokio::time::{Instant, timeout};
 use super::Seat;
 use super::display::Pointer;
 use super::drag::Escort;
+use super::input::refused;
 use super::session::{Command, ELEMENT, Error, Session, TO_FRAME, TO_WINDOW};
 use super::state::{LoadKind, Rules, State, Tab, Watcher};
 use crate::console::Complaints;
@@ -26,7 +27,7 @@ use crate::{ContextOptions, Failure, Link};
 const PULSE_LIMIT: Duration = Duration::from_secs(3);
 
 pub(crate) struct Driver {
-    pub(super) link: Link,
+    pub(crate) link: Link,
     pub(super) session: Session,
     pub(super) watcher: Watcher,
     /// The frame that commands go to, if that is known. Whoever holds this has the session.
@@ -159,6 +160,7 @@ impl Driver {
             && (self.state().tabs.len() > 1 || !self.effects().borrow().popups.is_empty())
         {
             let _ = self.count_tabs().await;
+            let _ = self.look_for_strays().await;
         }
         let landed = |state: &State| {
             state
@@ -235,8 +237,9 @@ impl Driver {
     ) -> Result<Option<Value>, Failure> {
         for command in names {
             let frame = self.last_frame().await;
-            if let Ok(reply) = self.give(&frame, command, params.clone()).await? {
-                return Ok(Some(reply));
+            match self.give(&frame, command, params.clone()).await? {
+                Err(error) if error.is_unknown_command() => {}
+                reply => return reply.map(Some).map_err(|error| refused(&error)),
             }
         }
         Ok(None)

@@ -8,6 +8,7 @@ use serde_json::json;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
+use super::input::refused;
 use super::session::{ELEMENT, KEEP_FILE};
 use super::{Driver, scripts, session};
 use crate::driver::Frame;
@@ -25,6 +26,8 @@ impl Driver {
         for file in files {
             paths.push(match self.link {
                 Link::Endpoint(_) => self.send_file(file).await?,
+                // Its driver gives them by way of the chooser, which `page/chooser.js` keeps shut.
+                Link::Safari => None,
                 _ => file.to_str().map(String::from),
             });
         }
@@ -47,10 +50,14 @@ impl Driver {
             return Ok(None);
         };
         let keys = json!({ "id": element, "text": paths });
-        Ok(match self.give(frame, session::SEND_KEYS, keys).await? {
-            Err(error) if error.is("stale element reference") => None,
-            _ => Some(()),
-        })
+        match self.give(frame, session::SEND_KEYS, keys).await? {
+            Err(error) if error.is("stale element reference") => Ok(None),
+            // The files may have taken the page away.
+            Err(error) if !error.is("no such frame") && !error.is("no such window") => {
+                Err(refused(&error))
+            }
+            _ => Ok(Some(())),
+        }
     }
 
     /// Sends these events of a drag from the desktop. Says whether this browser can.

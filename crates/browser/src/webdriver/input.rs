@@ -191,7 +191,7 @@ impl Driver {
     }
 }
 
-fn refused(error: &Error) -> Failure {
+pub(super) fn refused(error: &Error) -> Failure {
     Failure::new(format!("the browser refused the input: {error}"))
 }
 

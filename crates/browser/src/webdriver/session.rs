@@ -170,6 +170,16 @@ impl Error {
         }
     }
 
+    pub(super) fn is_unknown_command(&self) -> bool {
+        matches!(
+            self,
+            Self::Refused {
+                status: 404 | 405,
+                ..
+            }
+        ) || self.is("unknown command")
+    }
+
     pub(super) fn is(&self, wanted: &str) -> bool {
         matches!(self, Self::Refused { code, .. } if code == wanted)
     }

@@ -1,6 +1,5 @@
 //! What is known of one context, from its proxy and from its pages' answers.
 
-use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::net::IpAddr;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
@@ -9,7 +8,6 @@ use greenroom_core::Diagnostic;
 use greenroom_core::redact::Secrets;
 use tempfile::TempDir;
 use tokio::sync::watch;
-use url::Url;
 
 use super::aliases::Aliases;
 use super::process::home;
@@ -140,33 +138,6 @@ impl Watcher {
             // The sender is ours, so this cannot fail.
             let _ = changes.changed().await;
         }
-    }
-
-    /// With the addresses by which the page knows its servers.
-    pub(super) fn for_the_page<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        self.translated(text, Aliases::apply)
-    }
-
-    pub(super) fn as_it_really_is<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        self.translated(text, Aliases::undo)
-    }
-
-    fn translated<'a>(
-        &self,
-        text: &'a str,
-        change: fn(&Aliases, &[u8]) -> Vec<u8>,
-    ) -> Cow<'a, str> {
-        let changed = self
-            .aliases
-            .as_ref()
-            .map(|aliases| change(aliases, text.as_bytes()));
-        let changed = changed.and_then(|changed| String::from_utf8(changed).ok());
-        changed.map_or(text.into(), Cow::Owned)
-    }
-
-    /// What to ask the browser for, to have it open this.
-    pub(super) fn address_of(&self, url: &Url) -> String {
-        (self.aliases.as_ref()).map_or_else(|| url.to_string(), |aliases| aliases.apply_to(url))
     }
 
     pub(super) fn report(&self, trouble: Diagnostic) {

@@ -26,6 +26,7 @@ fn guards_isolation_and_secrets_hold_in_webkit_with_no_proxy() {
         .run(["check"])
         .exits(2)
         .says("a scenario with more than one browser cannot run in Safari");
+    project.edit("features/browsing.feature", "by a person", "by a script");
     let steps = r#"
         Given I open "/"
         When I click the "Greet" button
@@ -47,8 +48,9 @@ fn webkit_with_no_proxy_goes_by_aliases_or_fails() {
     let run = project
         .run(["test", "--workers", "4"])
         .exits(1)
-        .says("3 passed");
+        .says("4 passed");
     let unseen = "unknown, since Safari cannot be watched at http://127.0.0.2";
+    let unseen_here = "cannot be watched at http://localhost";
     let expected = BTreeMap::from([
         ("A frame loads around the aliases", unseen),
         (
@@ -59,10 +61,13 @@ fn webkit_with_no_proxy_goes_by_aliases_or_fails() {
             "A server error at an assembled address",
             "/broken answered 500",
         ),
+        ("The page leaves the aliases for a moment", unseen_here),
+        ("A picture loads around the aliases", unseen_here),
         (
-            "The page leaves the aliases for a moment",
-            "cannot be watched at http://localhost",
+            "A tab that no step looks at leaves the aliases",
+            unseen_here,
         ),
+        ("The page tours another host", unseen),
         ("An address is on the page", "is not gone"),
         ("The page leaves the aliases", "the guards cannot see it"),
     ]);

@@ -25,7 +25,7 @@ use crate::Config;
 use crate::fuse::{Blocked, address};
 use crate::roles::Roles;
 
-const FILE_MEBIBYTES: usize = 4;
+const FILE_MEBIBYTES: u64 = 4;
 /// Each is compared with all the others.
 const MOST_DIALOGUES: usize = 10_000;
 
@@ -117,12 +117,7 @@ impl Text {
 /// A file's path as it is shown, and its text.
 fn read(root: &Path, file: &Path) -> Result<(String, String), Diagnostic> {
     let shown = file.strip_prefix(root).unwrap_or(file).display();
-    let Source { path, text } = Source::read(file, shown.to_string())?;
-    if text.len() > FILE_MEBIBYTES << 20 {
-        let message =
-            format!("{path} is past the limit of {FILE_MEBIBYTES} MiB for a file of dialogues");
-        return Err(Diagnostic::new(message).note("split it into several files"));
-    }
+    let Source { path, text } = Source::read_at_most(FILE_MEBIBYTES, file, shown.to_string())?;
     // A long `say` must be the same bytes however the file was checked out.
     Ok((path, text.replace("\r\n", "\n")))
 }

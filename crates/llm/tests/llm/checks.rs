@@ -109,7 +109,7 @@ fn a_file_that_is_too_large_is_refused() {
     let errors = written(&"#".repeat((4 << 20) + 1)).unwrap_err();
     assert_eq!(
         errors[0].message,
-        "dialogues/a.toml is past the limit of 4 MiB for a file of dialogues"
+        "dialogues/a.toml is larger than the limit of 4 MiB"
     );
 }
 

@@ -1,27 +1,30 @@
 //! Serving a browser that comes to aliases, and not through a proxy. See `webdriver/aliases.rs`.
 
 use std::sync::Arc;
-use std::time::SystemTime;
+use std::time::Duration;
 
-use bytes::Bytes;
-use futures_util::{StreamExt, stream};
+use futures_util::{StreamExt, TryStreamExt, stream};
 use http_body_util::{BodyExt, StreamBody};
 use hyper::body::Frame;
 use hyper::header::HeaderValue;
-use hyper::{HeaderMap, StatusCode};
+use hyper::{HeaderMap, Method, StatusCode};
 use serde_json::Value;
+use tokio::time::timeout;
 use url::Url;
 
 use super::purpose::Purpose;
 use super::{Body, OWN_PATHS, Reply, Request, Server, empty};
-use crate::PageError;
 use crate::webdriver::aliases::{Aliases, is_local, unfinished};
+
+const WATCHED: [&str; 3] = ["connect-src", "form-action", "frame-src"];
+
+/// A server that pauses for longer has not stopped in the middle of an address.
+const PAUSE: Duration = Duration::from_millis(100);
 
 impl Server {
     pub(super) async fn answer_at_alias(&self, aliases: &Arc<Aliases>, request: Request) -> Reply {
         let (mut head, body) = request.into_parts();
-        let host = head.headers.get("host").and_then(|host| host.to_str().ok());
-        let origin = format!("{}://{}", self.scheme, host.unwrap_or_default());
+        let origin = format!("{}://{}", self.scheme, header(&head.headers, "host"));
         let asked = format!("{origin}{}", head.uri);
         let real = || Url::parse(str::from_utf8(&aliases.undo(asked.as_bytes())).ok()?).ok();
         let is_alias = Url::parse(&asked).is_ok_and(|url| aliases.has(&url));
@@ -29,22 +32,24 @@ impl Server {
             return empty(StatusCode::FORBIDDEN);
         };
         // A page that was at no alias has led back here before any step could find it.
-        let referrer = head
-            .headers
-            .get("referer")
-            .and_then(|url| url.to_str().ok()?.parse().ok());
-        if let Some(page) = referrer.filter(|page| is_local(page) && !aliases.has(page)) {
-            self.note_unwatched(&page.origin().ascii_serialization());
-        }
+        self.watcher
+            .note_if_astray(header(&head.headers, "referer"));
         change_values(&mut head.headers, |value| aliases.undo(value));
-        head.headers.remove("content-length");
+        let body = match is_text(&head.headers) {
+            true => aliases.undo(&body).into(),
+            false => body,
+        };
+        if let Some(length) = head.headers.get_mut("content-length") {
+            *length = body.len().into();
+        }
         // The browser takes any other host for this machine, and would give it the app's cookies.
         let is_elsewhere = !is_local(&url);
         if is_elsewhere {
             head.headers.remove("cookie");
         }
         let purpose = Purpose::of(&url, &head.headers);
-        let request = Request::from_parts(head, aliases.undo(&body).into());
+        let is_head = head.method == Method::HEAD;
+        let request = Request::from_parts(head, body);
         let mut reply = self.route(url.clone(), request).await;
         if url.path().starts_with(OWN_PATHS) {
             return reply;
@@ -57,8 +62,11 @@ impl Server {
             redirect_to_alias(aliases, &url, headers);
         }
         change_values(headers, |value| aliases.apply(value));
+        if purpose.is_document() {
+            self.watcher.note_if_astray(header(headers, "location"));
+        }
         confine(headers, &aliases.ports(), &origin);
-        if !is_text(&reply) {
+        if is_head || !is_text(headers) || matches!(reply.status().as_u16(), 204 | 206 | 304) {
             return reply;
         }
         reply.headers_mut().remove("content-length");
@@ -78,24 +86,21 @@ impl Server {
             "unalias" => Some(sent.into()),
             "astray" => {
                 let report: Value = serde_json::from_slice(sent).ok()?;
-                self.note_unwatched(report["csp-report"]["blocked-uri"].as_str()?);
+                let part = |name| report["csp-report"][name].as_str().unwrap_or_default();
+                let (url, directive) = (part("blocked-uri"), part("effective-directive"));
+                // Another host's scripts and pictures are no concern of the guards.
+                if WATCHED.contains(&directive) || is_local(&url.parse().ok()?) {
+                    self.watcher.note_if_astray(url);
+                }
                 None
             }
             _ => None,
         }
     }
+}
 
-    fn note_unwatched(&self, place: &str) {
-        let error = PageError {
-            at: SystemTime::now(),
-            message: format!("unknown, since Safari cannot be watched at {place}"),
-            stack: String::new(),
-        };
-        let secrets = &self.watcher.secrets;
-        self.watcher
-            .complaints()
-            .throw(place.into(), error, secrets);
-    }
+fn header<'a>(headers: &'a HeaderMap, name: &str) -> &'a str {
+    (headers.get(name).and_then(|value| value.to_str().ok())).unwrap_or_default()
 }
 
 fn change_values(headers: &mut HeaderMap, change: impl Fn(&[u8]) -> Vec<u8>) {
@@ -116,7 +121,7 @@ fn redirect_to_alias(aliases: &Aliases, from: &Url, headers: &mut HeaderMap) -> 
 }
 
 /// Has the browser itself refuse each call and form that would go around the aliases, since no guard would see
-/// it. It tells of those that a page makes, and of such frames.
+/// it. It tells of those that a page makes, and of whatever else it loads so.
 fn confine(headers: &mut HeaderMap, ports: &[u16], origin: &str) {
     // Each scheme covers its secure twin.
     let sources = |scheme| -> String {
@@ -129,11 +134,11 @@ fn confine(headers: &mut HeaderMap, ports: &[u16], origin: &str) {
     let policies = [
         (
             "content-security-policy",
-            format!("connect-src {sockets}{allowed}; form-action {allowed}"),
+            format!("connect-src {sockets}{allowed}; form-action {allowed} javascript: mailto:"),
         ),
         (
             "content-security-policy-report-only",
-            format!("frame-src {allowed} about:"),
+            format!("default-src {sockets}{allowed} about: 'unsafe-inline' 'unsafe-eval'"),
         ),
     ];
     for (name, policy) in policies {
@@ -143,41 +148,35 @@ fn confine(headers: &mut HeaderMap, ports: &[u16], origin: &str) {
     }
 }
 
-fn is_text(reply: &Reply) -> bool {
-    let header = reply
-        .headers()
-        .get("content-type")
-        .and_then(|value| value.to_str().ok());
-    let media_type = header
-        .unwrap_or_default()
+fn is_text(headers: &HeaderMap) -> bool {
+    let media_type = header(headers, "content-type")
         .split(';')
         .next()
         .unwrap_or_default()
         .trim();
-    let is_code = ["json", "script", "xml"]
-        .iter()
-        .any(|end| media_type.ends_with(end));
-    (is_code || media_type.starts_with("text/")) && reply.status() != StatusCode::PARTIAL_CONTENT
+    let ends = ["json", "script", "xml", "urlencoded", "form-data"];
+    media_type.starts_with("text/") || ends.iter().any(|end| media_type.ends_with(end))
 }
 
 /// Each piece as it comes, but for an end that may be half of an address.
 fn aliased(body: Body, aliases: Arc<Aliases>) -> Body {
-    let pieces = body
-        .into_data_stream()
-        .map(Some)
-        .chain(stream::iter([None]));
-    let mut held = Vec::new();
-    let changed = pieces.map(move |piece: Option<Result<Bytes, _>>| {
+    let start = (body.into_data_stream().fuse(), Vec::new());
+    let texts = stream::try_unfold(start, |(mut pieces, mut held)| async move {
+        let piece = match held.is_empty() {
+            true => pieces.next().await,
+            false => timeout(PAUSE, pieces.next()).await.unwrap_or_default(),
+        };
         let ready = match piece.transpose()? {
             Some(piece) => {
                 held.extend(piece);
                 unfinished(&held)
             }
+            None if held.is_empty() => return Ok(None),
             None => held.len(),
         };
         let rest = held.split_off(ready);
-        let text = std::mem::replace(&mut held, rest);
-        Ok(Frame::data(aliases.apply(&text).into()))
+        Ok(Some((held, (pieces, rest))))
     });
-    StreamBody::new(changed).boxed_unsync()
+    StreamBody::new(texts.map_ok(move |text| Frame::data(aliases.apply(&text).into())))
+        .boxed_unsync()
 }

@@ -11,7 +11,8 @@ Feature: Addresses
     When I click the "Sign in" button
     Then the URL should be "http://localhost:{{site.port}}/back"
     When I click the "Ask the API" button
-    Then I should see "localhost:{{site.ports.api}} has the cookie id=ann"
+    Then I should see "localhost:{{site.ports.api}} has the cookie back=http%3A%2F%2Flocalhost%3A{{site.port}}; id=ann"
+    And the cookie "back" should be set to "http%3A%2F%2Flocalhost%3A{{site.port}}"
     And the page should have sent GET "http://localhost:{{site.ports.api}}/who"
 
   Scenario: Another host is reached, and gets no cookie of this machine's
@@ -21,6 +22,30 @@ Feature: Addresses
     When I reload the page
     And I click the "Be sent away" button
     Then I should see "127.0.0.2:{{site.ports.api}} has the cookie none"
+
+  Scenario: What has no address in it is left as it is
+    When I click the "Stream" button
+    And I click the "Measure" button
+    And I click the "Stay" button
+    And I click the "Stranger's picture" button
+    Then I should see "Step 1"
+    And I should see "Sent 0"
+    And I should see "Head 6"
+    And I should see "No picture"
+    When I click the "Post" button
+    Then the URL should be "http://localhost:{{site.ports.api}}/posted"
+
+  Scenario: A picture loads around the aliases
+    When I click the "Picture" button
+    Then I should see "No picture"
+
+  Scenario: A tab that no step looks at leaves the aliases
+    When I click the "Pop up" button
+    Then I should see "Opened"
+
+  Scenario: The page tours another host
+    When I click the "Tour" button
+    Then the URL should be "/bounced"
 
   Scenario: An address is on the page
     Then I should not see "localhost:{{site.port}}" within 200ms

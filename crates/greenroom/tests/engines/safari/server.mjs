@@ -24,6 +24,12 @@ async function answer(request, response) {
       return send(200, { 'content-type': 'text/javascript' }, `fetch('http://127.0.0.2:${API_PORT}/who').then(() => 'Reached', () => 'Refused').then(postMessage)`);
     case '/bounce':
       return send(200, { 'content-type': 'text/html' }, '<script>location = location.search.slice(1)</script>');
+    case '/announce':
+      return send(200, { 'content-type': 'text/html' }, '<script>opener.postMessage(0, "*")</script>');
+    case '/pause':
+      return response.writeHead(200, { 'content-type': 'text/event-stream' }).write('Step 1');
+    case '/length':
+      return send(200, { 'content-type': 'text/plain', 'content-length': 6 }, `Sent ${request.headers['content-length']}`);
     case '/broken':
       return send(500);
     default:
