@@ -1,6 +1,6 @@
 // The page's part in an upload, in any browser but Chromium on this machine.
 
-/** @typedef {{ name: string, type: string, base64: string }} Contents */
+/** @typedef {{ path: string, name: string, type: string, base64: string }} Contents */
 
 /** @param {Contents[]} given */
 function transferOf(given) {
@@ -14,15 +14,27 @@ function transferOf(given) {
   return transfer;
 }
 
+/** A browser sends no event when a person picks the files that the input holds already. @param {HTMLInputElement} input @param {string[]} paths */
+function holdsAlready(input, paths) {
+  const given = Symbol.for('greenroom.files');
+  const holds = !!input.files?.length && Reflect.get(input, given) === paths.join('\0');
+  Reflect.set(input, given, paths.join('\0'));
+  return holds;
+}
+
 /** Asks `chooser.js`, which says yes by cancelling. @param {string} question @param {unknown} [detail] */
 function askChooser(question, detail) {
   return !performance.dispatchEvent(new CustomEvent(`greenroom:${question}`, { detail: JSON.stringify(detail), cancelable: true }));
 }
 
 export const files = {
-  /** WebDriver adds to the files that an input has, and knows none that is outside the document. @param {HTMLInputElement | undefined} input */
-  ready(input) {
+  /**
+   * WebDriver adds to the files that an input has, and knows none that is outside the document. `true` if all is done.
+   * @param {HTMLInputElement | undefined} input @param {string[]} paths
+   */
+  ready(input, paths) {
     if (!input) return null;
+    if (holdsAlready(input, paths)) return true;
     input.value = '';
     if (input.isConnected) return input;
     const root = input.getRootNode({ composed: true });
@@ -40,6 +52,7 @@ export const files = {
   /** `null` if the input has gone. @param {HTMLInputElement | undefined} input @param {Contents[]} given */
   give(input, given) {
     if (!input) return null;
+    if (holdsAlready(input, given.map(({ path }) => path))) return true;
     input.files = transferOf(given).files;
     input.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
     input.dispatchEvent(new Event('change', { bubbles: true }));

@@ -1,5 +1,7 @@
 //! Dragging with the mouse, which serves HTML drag and drop as well as scripts that follow the pointer.
 
+use std::time::Duration;
+
 use crate::driver::Input;
 use crate::script::{Point, Question};
 use crate::step::{Attempt, Step};
@@ -7,9 +9,10 @@ use crate::{Element, Failure};
 
 /// Libraries take a press for a drag only once it has moved some pixels, and follow it only after that.
 const FIRST_MOVES: [f64; 2] = [6.0, 12.0];
-/// Parts of the way. Lists sort themselves only as the pointer travels, and HTML takes a drop only after a second move
-/// over its target.
-const STRIDES: [f64; 6] = [0.25, 0.5, 0.75, 0.95, 1.0, 1.0];
+/// Parts of the way. Lists sort themselves only as the pointer travels.
+const STRIDES: [f64; 5] = [0.25, 0.5, 0.75, 0.95, 1.0];
+/// A person is slower than a library's timers, but does not wait for the server.
+const PAUSE_LIMIT: Duration = Duration::from_millis(400);
 
 impl Step<'_> {
     /// Goes on from a press at `start`. The target is sought only now, since it may appear because of the drag.
@@ -34,9 +37,20 @@ impl Step<'_> {
             };
             self.driver.send(Input::Drag(point)).await?;
         }
+        // A list ignores the pointer while it slides, and HTML takes a drop only after a second move over its target.
+        self.pause().await;
+        self.driver.send(Input::Drag(end)).await?;
         self.driver.send(Input::Release(end)).await?;
         self.catch_up().await;
+        // Libraries swallow clicks for a moment, to be rid of the one that ends a drag.
+        self.pause().await;
         Ok(())
+    }
+
+    async fn pause(&self) {
+        let _ = Step::new(self.context, PAUSE_LIMIT.min(self.left()))
+            .settle()
+            .await;
     }
 
     /// Where to drop on an element, in the tab. Unless it must be `free`, what is being dragged may lie over it.

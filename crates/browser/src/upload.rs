@@ -93,7 +93,10 @@ impl Step<'_> {
             && let Some(paths) = driver.paths_of(files).await?
         {
             let input = format!("{}.chooserInput()", *FILES);
-            return Ok(driver.set_files(&frame, &input, &paths).await?.is_some());
+            return Ok(driver
+                .set_files(&frame, &input, files, &paths)
+                .await?
+                .is_some());
         }
         let call = format!("choose({})", contents(files).await?);
         Ok(in_page(self.driver, &frame, &call).await? == Some(true))
@@ -186,7 +189,7 @@ pub(crate) async fn set_files(
     } else if let Driver::WebDriver(driver) = driver
         && let Some(paths) = Box::pin(driver.paths_of(files)).await?
     {
-        return Box::pin(driver.set_files(frame, input, &paths)).await;
+        return Box::pin(driver.set_files(frame, input, files, &paths)).await;
     }
     let call = format!("give({input}, {})", contents(files).await?);
     Ok(in_page::<IgnoredAny>(driver, frame, &call).await?.map(drop))
@@ -221,6 +224,7 @@ async fn contents(files: &[PathBuf]) -> Result<Value, Failure> {
     for file in files {
         let bytes = (tokio::fs::read(file).await).map_err(|error| unreadable(file, &error))?;
         all.push(json!({
+            "path": file,
             "name": file.file_name().unwrap_or_default().to_string_lossy(),
             "type": mime_guess::from_path(file).first_raw().unwrap_or_default(),
             "base64": BASE64_STANDARD.encode(bytes),

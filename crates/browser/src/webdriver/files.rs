@@ -42,12 +42,13 @@ impl Driver {
         &self,
         frame: &Frame,
         input: &str,
+        files: &[PathBuf],
         paths: &str,
     ) -> Result<Option<()>, Failure> {
-        let ready = scripts::value_of(&format!("{}.ready({input})", *FILES));
+        let ready = scripts::value_of(&format!("{}.ready({input}, {})", *FILES, json!(files)));
         let found = self.execute(frame, &ready).await?.unwrap_or_default();
         let Some(element) = found[ELEMENT].as_str() else {
-            return Ok(None);
+            return Ok(found.as_bool().map(drop));
         };
         let keys = json!({ "id": element, "text": paths });
         match self.give(frame, session::SEND_KEYS, keys).await? {

@@ -70,6 +70,11 @@ Feature: The pointer
     When I drag the "Card" text to the "Done" region
     Then the status should have the value "dropped card"
 
+  Scenario: A drag gives the page's timers their turn
+    When I drag the "Card" text to the "Sliding" region
+    And I click the "Carry on" button
+    Then the status should have the value "landed next"
+
   Scenario: There is nowhere to drag to
     When I drag the "Card" text to the "Doing" region within 1s
     # fails: no "Doing" region after 1s

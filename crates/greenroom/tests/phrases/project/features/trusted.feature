@@ -11,8 +11,9 @@ Feature: Trusted input
     Then the "Message" field should have the value "Hi 你好 😀!"
     And the title should be "Composed"
 
-  Scenario: Files are chosen by the browser, in place of the last ones
+  Scenario: Files are chosen by the browser, in place of the last ones unless they are the same
     When I upload "files/report.csv" to the "Photos" field
+    And I upload "files/report.csv" to the "Photos" field
     And I upload "files/素材 中文 @#$%.txt" to the "Photos" field
     And I upload "files/report.csv" to the "Browse" button
     Then the status should have the value "report.csv:21 素材 中文 @#$%.txt:11 report.csv:21"
