@@ -23,6 +23,8 @@ const SCHEME: &[u8] = b"MIT-MAGIC-COOKIE-1";
 /// With no window manager, the focus is wherever the pointer is. It rests on the toolbar of the window at this corner,
 /// which is clear of the place where new ones open.
 pub(super) const CORNER: (i16, i16) = (0, 800);
+/// What fits on the screen from there, below the toolbars.
+pub(super) const LARGEST_PAGE: (u32, u32) = (2560, 1500);
 /// Where the windows of other tabs are put.
 pub(super) const ASIDE: (i16, i16) = (0, 2300);
 

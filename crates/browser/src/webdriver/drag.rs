@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use tokio::time::{Instant, sleep};
 
 use super::Driver;
-use super::display::CORNER;
+use super::display::{CORNER, LARGEST_PAGE};
 use super::driver::top_of;
 use super::evaluate::BETWEEN_DOCUMENTS;
 use super::input::{LEFT, down, to, up};
@@ -92,10 +92,11 @@ impl Driver {
             && self.in_firefox(&top, function, arguments).await? == Some(true.into()))
     }
 
-    /// Where the page is on a display of its own, if it is shown on one.
+    /// Where the page is on a display of its own, if all of it is shown on one.
     async fn corner(&self) -> Result<Option<(i16, i16)>, Failure> {
         let (tab, script) = (self.current_tab(), "return document.hidden || innerHeight");
-        if self.pointer.is_none() {
+        let (width, height) = self.state().viewport;
+        if self.pointer.is_none() || width > LARGEST_PAGE.0 || height > LARGEST_PAGE.1 {
             return Ok(None);
         }
         let inner = self
@@ -127,8 +128,12 @@ impl Driver {
 
     async fn hears(&self, sign: &str, limit: Duration) -> Result<bool, Failure> {
         let deadline = Instant::now() + limit;
+        let documents = || self.documents_of(self.current_tab());
+        let before = documents();
         while Instant::now() < deadline {
-            if self.ask_frames(&format!("host.hasHeard('{sign}')")).await? {
+            // A drop may take the page away, with all that it has heard.
+            if self.ask_frames(&format!("host.hasHeard('{sign}')")).await? || documents() != before
+            {
                 return Ok(true);
             }
             sleep(BETWEEN_DOCUMENTS).await;

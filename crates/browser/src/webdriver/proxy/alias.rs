@@ -16,6 +16,7 @@ use super::purpose::Purpose;
 use super::{Body, OWN_PATHS, Reply, Request, Server, empty};
 use crate::webdriver::aliases::{Aliases, is_local, unfinished};
 
+/// Whatever host these go to, the guards must see them.
 const WATCHED: [&str; 3] = ["connect-src", "form-action", "frame-src"];
 
 /// A server that pauses for longer has not stopped in the middle of an address.
@@ -23,39 +24,26 @@ const PAUSE: Duration = Duration::from_millis(100);
 
 impl Server {
     pub(super) async fn answer_at_alias(&self, aliases: &Arc<Aliases>, request: Request) -> Reply {
-        let (mut head, body) = request.into_parts();
-        let origin = format!("{}://{}", self.scheme, header(&head.headers, "host"));
-        let asked = format!("{origin}{}", head.uri);
-        let real = || Url::parse(str::from_utf8(&aliases.undo(asked.as_bytes())).ok()?).ok();
+        let origin = format!("{}://{}", self.scheme, header(request.headers(), "host"));
+        let asked = format!("{origin}{}", request.uri());
+        let real = || Url::parse(&self.watcher.as_it_really_is(&asked)).ok();
         let is_alias = Url::parse(&asked).is_ok_and(|url| aliases.has(&url));
         let Some(url) = is_alias.then(real).flatten() else {
             return empty(StatusCode::FORBIDDEN);
         };
         // A page that was at no alias has led back here before any step could find it.
         self.watcher
-            .note_if_astray(header(&head.headers, "referer"));
-        change_values(&mut head.headers, |value| aliases.undo(value));
-        let body = match is_text(&head.headers) {
-            true => aliases.undo(&body).into(),
-            false => body,
-        };
-        if let Some(length) = head.headers.get_mut("content-length") {
-            *length = body.len().into();
-        }
-        // The browser takes any other host for this machine, and would give it the app's cookies.
-        let is_elsewhere = !is_local(&url);
-        if is_elsewhere {
-            head.headers.remove("cookie");
-        }
-        let purpose = Purpose::of(&url, &head.headers);
-        let is_head = head.method == Method::HEAD;
-        let request = Request::from_parts(head, body);
-        let mut reply = self.route(url.clone(), request).await;
+            .note_if_astray(header(request.headers(), "referer"));
+        let purpose = Purpose::of(&url, request.headers());
+        let is_head = request.method() == Method::HEAD;
+        let mut reply = self
+            .route(url.clone(), undone(aliases, &url, request))
+            .await;
         if url.path().starts_with(OWN_PATHS) {
             return reply;
         }
         let headers = reply.headers_mut();
-        if is_elsewhere {
+        if !is_local(&url) {
             headers.remove("set-cookie");
         }
         if purpose == Purpose::Api {
@@ -97,6 +85,23 @@ impl Server {
             _ => None,
         }
     }
+}
+
+/// The request as its server should get it.
+fn undone(aliases: &Aliases, url: &Url, request: Request) -> Request {
+    let (mut head, mut body) = request.into_parts();
+    change_values(&mut head.headers, |value| aliases.undo(value));
+    if is_text(&head.headers) {
+        body = aliases.undo(&body).into();
+    }
+    if let Some(length) = head.headers.get_mut("content-length") {
+        *length = body.len().into();
+    }
+    // The browser takes any other host for this machine, and would give it the app's cookies.
+    if !is_local(url) {
+        head.headers.remove("cookie");
+    }
+    Request::from_parts(head, body)
 }
 
 fn header<'a>(headers: &'a HeaderMap, name: &str) -> &'a str {

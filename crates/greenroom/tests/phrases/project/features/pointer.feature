@@ -75,6 +75,10 @@ Feature: The pointer
     And I click the "Carry on" button
     Then the status should have the value "landed next"
 
+  Scenario: A drop leads to another page
+    When I drag the "Card" text to the "Exit" region
+    Then the URL should be "/home.html"
+
   Scenario: There is nowhere to drag to
     When I drag the "Card" text to the "Doing" region within 1s
     # fails: no "Doing" region after 1s
