@@ -108,16 +108,23 @@ async fn a_picture_has_its_targets_box_through_frames() {
 async fn a_video_never_shows_a_secret_that_is_known() {
     let page = visit_with(recording(), "failed.html").await;
     SECRETS.iter().for_each(|secret| page.secrets.add(secret));
-    let mut endings = Vec::new();
-    for secret in SECRETS {
-        let before = page.context.frames().await.len();
-        show(&page, secret).await;
-        eventually(async || page.context.frames().await.len() > before).await;
-        endings.push(still(&page).await);
+    // A frame with no scripts is blurred as well if it was still loading, so a covered page has two looks.
+    let mut endings = [HashSet::new(), HashSet::new()];
+    for _ in 0..8 {
+        for (secret, seen) in SECRETS.iter().zip(&mut endings) {
+            let before = page.context.frames().await.len();
+            show(&page, secret).await;
+            eventually(async || page.context.frames().await.len() > before).await;
+            seen.insert(still(&page).await);
+        }
+        if !endings[0].is_disjoint(&endings[1]) {
+            break;
+        }
     }
-    assert!(endings[0] == endings[1]);
+    let looks = &endings[0] | &endings[1];
+    assert!(looks.len() <= 2 && !endings[0].is_disjoint(&endings[1]));
     show(&page, "key-3333-end").await;
-    assert!(still(&page).await != endings[0]);
+    assert!(!looks.contains(&still(&page).await));
 }
 
 #[tokio::test]

@@ -71,7 +71,7 @@ Feature: The pointer
     Then the status should have the value "dropped card"
 
   Scenario: A drag gives the page's timers their turn
-    When I drag the "Card" text to the "Sliding" region
+    When I drag the "Card" text to the "Shelf" region
     And I click the "Carry on" button
     Then the status should have the value "landed next"
 
