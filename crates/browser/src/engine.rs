@@ -134,7 +134,8 @@ impl Link {
     }
 
     pub fn can_open(self, page: &Url) -> Result<(), Diagnostic> {
-        if self != Self::Safari || crate::webdriver::is_local(page) && page.port().is_some() {
+        let is_here = crate::webdriver::is_local(page) && page.port().is_some();
+        if self != Self::Safari || is_here || !page.has_host() {
             return Ok(());
         }
         let origin = page.origin().ascii_serialization();

@@ -89,14 +89,9 @@ impl Step<'_> {
         };
         let (frame, takes_many) = chooser?;
         fits(takes_many)?;
-        if let Driver::WebDriver(driver) = self.driver
-            && let Some(paths) = driver.paths_of(files).await?
-        {
+        if let Driver::WebDriver(_) = self.driver {
             let input = format!("{}.chooserInput()", *FILES);
-            return Ok(driver
-                .set_files(&frame, &input, files, &paths)
-                .await?
-                .is_some());
+            return Ok(give(self.driver, &frame, &input, files).await?.is_some());
         }
         let call = format!("choose({})", contents(files).await?);
         Ok(in_page(self.driver, &frame, &call).await? == Some(true))
@@ -183,13 +178,23 @@ pub(crate) async fn set_files(
     frame: &Frame,
     files: &[PathBuf],
 ) -> Result<Option<()>, Failure> {
-    let input = "greenroom.handed()";
-    if let Some(driver) = driver.taking_paths() {
-        return driver.set_files(frame, files).await;
-    } else if let Driver::WebDriver(driver) = driver
-        && let Some(paths) = Box::pin(driver.paths_of(files)).await?
+    match driver.taking_paths() {
+        Some(driver) => driver.set_files(frame, files).await,
+        None => Box::pin(give(driver, frame, "greenroom.handed()", files)).await,
+    }
+}
+
+/// `input` is an expression for a file input. `None` if that has gone.
+async fn give(
+    driver: &Driver,
+    frame: &Frame,
+    input: &str,
+    files: &[PathBuf],
+) -> Result<Option<()>, Failure> {
+    if let Driver::WebDriver(driver) = driver
+        && let Some(paths) = driver.paths_of(files).await?
     {
-        return Box::pin(driver.set_files(frame, input, files, &paths)).await;
+        return driver.set_files(frame, input, files, &paths).await;
     }
     let call = format!("give({input}, {})", contents(files).await?);
     Ok(in_page::<IgnoredAny>(driver, frame, &call).await?.map(drop))

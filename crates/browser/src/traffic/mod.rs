@@ -95,9 +95,7 @@ impl Response {
 
     /// Such as `application/json`, in lower case.
     pub(crate) fn media_type(&self) -> String {
-        let whole = self.header("content-type").unwrap_or_default();
-        let (media_type, _) = whole.split_once(';').unwrap_or((whole, ""));
-        media_type.trim().to_ascii_lowercase()
+        media_type(self.header("content-type").unwrap_or_default())
     }
 
     fn is_event_stream(&self) -> bool {
@@ -195,4 +193,10 @@ pub(crate) fn recorded(
 fn header<'a>(headers: &'a [(String, String)], name: &str) -> Option<&'a str> {
     let (_, value) = (headers.iter()).find(|(other, _)| other.eq_ignore_ascii_case(name))?;
     Some(value)
+}
+
+/// Of a `Content-Type`, in lower case and without its parameters.
+pub(crate) fn media_type(header: &str) -> String {
+    let (media_type, _) = header.split_once(';').unwrap_or((header, ""));
+    media_type.trim().to_ascii_lowercase()
 }

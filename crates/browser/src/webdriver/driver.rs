@@ -13,7 +13,6 @@ use tokio::time::{Instant, timeout};
 use super::Seat;
 use super::display::Pointer;
 use super::drag::Escort;
-use super::input::refused;
 use super::session::{Command, ELEMENT, Error, Session, TO_FRAME, TO_WINDOW};
 use super::state::{LoadKind, Rules, State, Tab, Watcher};
 use crate::console::Complaints;
@@ -64,11 +63,8 @@ impl Driver {
             seat: Mutex::new(seat),
         };
         if driver.watcher.aliases.is_some() {
-            (driver.watcher).change(|state| {
-                state
-                    .preloads
-                    .push(Preload::isolated("host.followAliases()"))
-            });
+            let follow = Preload::isolated("host.followAliases()");
+            driver.preload(follow, false).await?;
         }
         let windows = driver
             .session
@@ -227,22 +223,6 @@ impl Driver {
     ) -> Result<Value, Failure> {
         let reply = self.command(&top_of(tab), command, params).await?;
         reply.map_err(|error| Failure::new(format!("{} refused a command: {error}", self.name)))
-    }
-
-    /// Sends a command that is not in the standard, by each of its names. `None` if the end knows it by neither.
-    pub(super) async fn ask_vendor(
-        &self,
-        names: [Command; 2],
-        params: Value,
-    ) -> Result<Option<Value>, Failure> {
-        for command in names {
-            let frame = self.last_frame().await;
-            match self.give(&frame, command, params.clone()).await? {
-                Err(error) if error.is_unknown_command() => {}
-                reply => return reply.map(Some).map_err(|error| refused(&error)),
-            }
-        }
-        Ok(None)
     }
 
     pub(super) async fn count_tabs(&self) -> Result<(), Failure> {

@@ -135,6 +135,22 @@ impl Driver {
         self.act(frame, keyboard).await
     }
 
+    /// Sends a command that is not in the standard, by each of its names. `None` if the end knows it by neither.
+    pub(super) async fn ask_vendor(
+        &self,
+        names: [Command; 2],
+        params: Value,
+    ) -> Result<Option<Value>, Failure> {
+        for command in names {
+            let frame = self.last_frame().await;
+            match self.give(&frame, command, params.clone()).await? {
+                Err(error) if error.is_unknown_command() => {}
+                reply => return reply.map(Some).map_err(|error| refused(&error)),
+            }
+        }
+        Ok(None)
+    }
+
     async fn by_cdp(&self, input: &Input<'_>) -> Result<(), Failure> {
         for (method, params) in input.commands() {
             let sent = self.ask_vendor(SEND_CDP, json!({ "cmd": method, "params": params }));

@@ -21,11 +21,10 @@ const STIR_LIMIT: Duration = Duration::from_secs(3);
 impl Driver {
     pub(crate) async fn navigate(&self, to: Navigation<'_>) -> Result<(), Failure> {
         let tab = self.current_tab();
-        match to {
-            Navigation::To(url) if url.has_host() => self.link.can_open(url)?,
-            Navigation::To(_) => {}
-            _ if self.state().tab().shows_a_page() => {}
-            _ => _ = self.top()?,
+        if let Navigation::To(url) = to {
+            self.link.can_open(url)?;
+        } else if !self.state().tab().shows_a_page() {
+            self.top()?;
         }
         if self.go(tab, &to).await? {
             self.watcher.change(|state| state.tabs[tab].opened = true);

@@ -143,8 +143,10 @@ impl Driver {
 
     /// Under aliases, a tab that no step looks at may have gone where no guard sees it.
     pub(super) async fn look_for_strays(&self) -> Result<(), Failure> {
-        let others = self.open_tabs().into_iter().skip(1);
-        for tab in others.filter(|_| self.watcher.aliases.is_some()) {
+        if self.watcher.aliases.is_none() {
+            return Ok(());
+        }
+        for tab in self.open_tabs().into_iter().skip(1) {
             let url = self.execute(&top_of(tab), "return location.href").await?;
             self.watcher
                 .note_if_astray(url.unwrap_or_default().as_str().unwrap_or_default());

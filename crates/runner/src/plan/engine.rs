@@ -1,6 +1,6 @@
 //! Refusing what the chosen browser cannot do, before anything starts.
 
-use greenroom_browser::{Ability, Action, Setting};
+use greenroom_browser::{Ability, Action, Link, Setting};
 use greenroom_core::Diagnostic;
 
 use super::planner::Planner;
@@ -63,15 +63,13 @@ impl Planner<'_> {
 
     /// A URL that names a service is not known yet, and is on this machine.
     fn reach_the_app(&self, pick: &Pick) -> Result<(), Diagnostic> {
-        let written = self
-            .project
-            .config
-            .base_url
-            .as_ref()
-            .filter(|_| pick.suite.serve.is_none());
-        let url =
-            written.and_then(|url| url.url(&self.project.environment.values).ok()?.parse().ok());
-        url.map_or(Ok(()), |url| self.project.link().can_open(&url))
+        let (link, values) = (self.project.link(), &self.project.environment.values);
+        if link != Link::Safari || pick.suite.serve.is_some() {
+            return Ok(());
+        }
+        let written = self.project.config.base_url.as_ref();
+        let url = written.and_then(|url| url.url(values).ok()?.parse().ok());
+        url.map_or(Ok(()), |url| link.can_open(&url))
     }
 
     /// For `browsers` of `[tags]`.

@@ -52,14 +52,13 @@ impl App {
             false => None,
         };
         let urls = project.graph.urls(&values).into_iter().map(|(_, url)| url);
-        let extra = project.graph.extra_ports(&values).into_iter();
-        let extra = extra.map(|port| format!("http://127.0.0.1:{port}"));
+        let urls = urls.chain(project.graph.extra_urls(&values));
         Ok(Self {
             contract,
             base: whole_url(project, "base_url", &project.config.base_url, &values)?,
             api: whole_url(project, "api.url", &project.config.api.url, &values)?,
             served,
-            services: urls.chain(extra).flat_map(|url| Url::parse(&url)).collect(),
+            services: urls.flat_map(|url| Url::parse(&url)).collect(),
         })
     }
 

@@ -137,11 +137,12 @@ impl Graph {
         services.filter_map(with_url).collect()
     }
 
-    /// The numbers that the services' `ports` have in `values`.
-    pub fn extra_ports(&self, values: &Values) -> Vec<u64> {
+    /// The URL of each of the services' `ports` that has a number in `values`.
+    pub fn extra_urls(&self, values: &Values) -> Vec<String> {
         let names = self.units().flat_map(Unit::extra_port_names);
-        names
-            .filter_map(|name| values.get(&name)?.as_u64())
+        let ports = names.filter_map(|name| values.get(&name)?.as_u64()?.try_into().ok());
+        ports
+            .map(|port| crate::ports::Address::local(port).url)
             .collect()
     }
 

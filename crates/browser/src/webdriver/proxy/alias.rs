@@ -14,6 +14,7 @@ use url::Url;
 
 use super::purpose::Purpose;
 use super::{Body, OWN_PATHS, Reply, Request, Server, empty};
+use crate::traffic::media_type;
 use crate::webdriver::aliases::{Aliases, is_local, unfinished};
 
 /// Whatever host these go to, the guards must see them.
@@ -154,11 +155,7 @@ fn confine(headers: &mut HeaderMap, ports: &[u16], origin: &str) {
 }
 
 fn is_text(headers: &HeaderMap) -> bool {
-    let media_type = header(headers, "content-type")
-        .split(';')
-        .next()
-        .unwrap_or_default()
-        .trim();
+    let media_type = media_type(header(headers, "content-type"));
     let ends = ["json", "script", "xml", "urlencoded", "form-data"];
     media_type.starts_with("text/") || ends.iter().any(|end| media_type.ends_with(end))
 }
