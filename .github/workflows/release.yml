@@ -25,6 +25,10 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 26
+      - run: rustup update stable
       - run: cargo build --locked --release
       - run: scripts/package.py npm wheel tarball
       - run: target/release/greenroom install
@@ -50,6 +54,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+      - run: rustup update stable
       - run: scripts/package.py crates
       - name: Try the crates
         run: |

@@ -22,7 +22,7 @@ const timers = () => process.getActiveResourcesInfo().filter((kind) => kind === 
 
 /** @param {number} turn @param {() => unknown} work @param {() => object} [regardless] What is told even of work that failed. */
 async function take(turn, work, regardless) {
-  const { promise, reject } = rejectable();
+  const { promise, reject } = Promise.withResolvers();
   failTurn = reject;
   const finish = async () => {
     const result = await work();
@@ -37,12 +37,6 @@ async function take(turn, work, regardless) {
   );
   if (failTurn === reject) failTurn = undefined;
   send({ done: { turn, ...outcome, ...regardless?.() } });
-}
-
-function rejectable() {
-  /** @type {(error: unknown) => void} */
-  let reject = () => {};
-  return { promise: new Promise((_, rejectIt) => (reject = rejectIt)), reject };
 }
 
 async function end() {

@@ -143,7 +143,7 @@ impl Node {
         let status = self.child.wait().await.ok();
         Err(match status {
             Some(status) if status.code() == Some(NOT_FOUND) => {
-                Diagnostic::new("steps in code need Node 20.6 or later, and `node` is not on PATH")
+                Diagnostic::new("steps in code need Node 26 or later, and `node` is not on PATH")
                     .suspect(Suspect::Environment)
             }
             _ => Diagnostic::new("the Node process that performs steps has crashed")

@@ -37,7 +37,7 @@ pub struct Definition {
 }
 
 pub enum Trigger {
-    Step(Phrase),
+    Step(Box<Phrase>),
     /// With its tag expression.
     Before(String),
     After(String),
@@ -111,11 +111,10 @@ impl Program {
             Diagnostic::new("a step is defined where no step file can be seen to call for it")
         })?;
         let trigger = match &listed.trigger {
-            ListedTrigger::Expression(written) => {
-                Phrase::expression(written, &self.listing.types).map(Trigger::Step)
-            }
+            ListedTrigger::Expression(written) => Phrase::expression(written, &self.listing.types)
+                .map(|phrase| Trigger::Step(phrase.into())),
             ListedTrigger::Regex { source, flags } => {
-                Phrase::regex(source, flags).map(Trigger::Step)
+                Phrase::regex(source, flags).map(|phrase| Trigger::Step(phrase.into()))
             }
             ListedTrigger::Before(tags) => Ok(Trigger::Before(tags.clone())),
             ListedTrigger::After(tags) => Ok(Trigger::After(tags.clone())),

@@ -2,7 +2,7 @@
 
 use oxc_allocator::Allocator;
 use oxc_ast::AstKind;
-use oxc_ast::ast::{BindingPattern, BindingPatternKind};
+use oxc_ast::ast::BindingPattern;
 use oxc_parser::Parser;
 use oxc_semantic::{Semantic, SemanticBuilder};
 use oxc_span::SourceType;
@@ -29,13 +29,16 @@ impl Signature {
     pub(crate) fn of(function: &str) -> Self {
         let (allocator, text) = (Allocator::default(), format!("({function})"));
         let parsed = Parser::new(&allocator, &text, SourceType::mjs()).parse();
-        let semantic = SemanticBuilder::new().build(&parsed.program).semantic;
+        let semantic = SemanticBuilder::new()
+            .with_build_nodes(true)
+            .build(&parsed.program)
+            .semantic;
         let outermost = semantic.nodes().iter().find_map(|node| match node.kind() {
             AstKind::FormalParameters(parameters) => Some(parameters),
             _ => None,
         });
         let globals = semantic.scoping().root_unresolved_references();
-        let is_plain = parsed.errors.is_empty() && !globals.contains_key("arguments");
+        let is_plain = parsed.diagnostics.is_empty() && !globals.contains_key("arguments");
         let Some(parameters) = outermost.filter(|_| is_plain) else {
             return Self::default();
         };
@@ -76,12 +79,12 @@ impl Signature {
 
 /// The members that are taken from what this pattern binds. `None` if there is no telling.
 fn members(pattern: &BindingPattern, semantic: &Semantic) -> Option<Vec<String>> {
-    match &pattern.kind {
-        BindingPatternKind::ObjectPattern(object) if object.rest.is_none() => {
+    match pattern {
+        BindingPattern::ObjectPattern(object) if object.rest.is_none() => {
             let keys = object.properties.iter().map(|it| it.key.static_name());
-            keys.map(|name| name.map(String::from)).collect()
+            keys.map(|name| name?.as_str().map(String::from)).collect()
         }
-        BindingPatternKind::BindingIdentifier(name) => {
+        BindingPattern::BindingIdentifier(name) => {
             let uses = semantic.symbol_references(name.symbol_id());
             uses.map(|it| match semantic.nodes().parent_kind(it.node_id()) {
                 AstKind::StaticMemberExpression(member) => Some(member.property.name.to_string()),
@@ -94,7 +97,7 @@ fn members(pattern: &BindingPattern, semantic: &Semantic) -> Option<Vec<String>>
 }
 
 fn property<'p, 'a>(pattern: &'p BindingPattern<'a>, name: &str) -> Option<&'p BindingPattern<'a>> {
-    let BindingPatternKind::ObjectPattern(object) = &pattern.kind else {
+    let BindingPattern::ObjectPattern(object) = pattern else {
         return None;
     };
     let mut properties = object.properties.iter();

@@ -5,7 +5,7 @@ use std::path::Path;
 use greenroom_core::{Diagnostic, Source};
 use oxc_allocator::Allocator;
 use oxc_ast::AstKind;
-use oxc_ast::ast::{Expression, Program};
+use oxc_ast::ast::{Expression, Program, StringLiteral};
 use oxc_codegen::{Codegen, CodegenOptions};
 use oxc_diagnostics::OxcDiagnostic;
 use oxc_parser::{ParseOptions, Parser};
@@ -37,22 +37,28 @@ pub(crate) fn transpile(path: &Path, source: &Source) -> Result<Transpiled, Diag
     let allocator = Allocator::default();
     let options = ParseOptions {
         allow_return_outside_function: true,
+        build_module_record: true,
         ..ParseOptions::default()
     };
     let parser = Parser::new(&allocator, &source.text, kind).with_options(options);
     let mut parsed = parser.parse();
-    refuse_any(&parsed.errors, source)?;
-    let is_esm = parsed.module_record.has_module_syntax
+    refuse_any(&parsed.diagnostics, source)?;
+    let is_esm = parsed
+        .module_record
+        .is_some_and(|record| record.has_module_syntax)
         || path.extension().is_some_and(|ending| ending == "mts");
 
     let mut code = is_esm.then(|| source.text.clone());
     if kind.is_typescript() {
         code = Some(strip_types(&allocator, &mut parsed.program, path, source)?);
     }
-    let semantic = SemanticBuilder::new().build(&parsed.program).semantic;
+    let semantic = SemanticBuilder::new()
+        .with_build_nodes(true)
+        .build(&parsed.program)
+        .semantic;
     let globals = semantic.scoping().root_unresolved_references();
     let used = COMMONJS_NAMES.iter().copied();
-    let used: Vec<_> = used.filter(|name| globals.contains_key(name)).collect();
+    let used: Vec<_> = used.filter(|name| globals.contains_key(*name)).collect();
     if let Some(code) = code.as_mut().filter(|_| is_esm && !used.is_empty()) {
         // Imports are hoisted, and at the end this moves no line.
         *code += &format!(
@@ -84,12 +90,12 @@ fn strip_types<'a>(
     path: &Path,
     source: &Source,
 ) -> Result<String, Diagnostic> {
-    let built = SemanticBuilder::new().build(program);
-    refuse_any(&built.errors, source)?;
+    let built = SemanticBuilder::new().with_enum_eval(true).build(program);
+    refuse_any(&built.diagnostics, source)?;
     let scoping = built.semantic.into_scoping();
     let transformer = Transformer::new(allocator, path, &TransformOptions::default());
     refuse_any(
-        &transformer.build_with_scoping(scoping, program).errors,
+        &transformer.build_with_scoping(scoping, program).diagnostics,
         source,
     )?;
     let options = CodegenOptions {
@@ -105,14 +111,15 @@ fn strip_types<'a>(
 }
 
 fn specifiers(semantic: &Semantic) -> Vec<String> {
+    let text = |literal: &StringLiteral| literal.value.as_str().map(String::from);
     let literal = |expression: &Expression| match expression {
-        Expression::StringLiteral(text) => Some(text.value.to_string()),
+        Expression::StringLiteral(literal) => text(literal),
         _ => None,
     };
     let all = semantic.nodes().iter().map(|node| match node.kind() {
-        AstKind::ImportDeclaration(it) => Some(it.source.value.to_string()),
-        AstKind::ExportAllDeclaration(it) => Some(it.source.value.to_string()),
-        AstKind::ExportNamedDeclaration(it) => Some(it.source.as_ref()?.value.to_string()),
+        AstKind::ImportDeclaration(it) => text(&it.source),
+        AstKind::ExportAllDeclaration(it) => text(&it.source),
+        AstKind::ExportFromDeclaration(it) => text(&it.source),
         AstKind::ImportExpression(it) => literal(&it.source),
         AstKind::CallExpression(it) if it.callee.is_specific_id("require") => {
             literal(it.arguments.first()?.as_expression()?)
@@ -126,8 +133,8 @@ fn refuse_any(errors: &[OxcDiagnostic], source: &Source) -> Result<(), Diagnosti
     let Some(error) = errors.first() else {
         return Ok(());
     };
-    let label = error.labels.iter().flatten().next();
-    let span = label.map_or(0..0, |it| it.offset()..it.offset() + it.len());
+    let span = error.labels.first().map(|label| label.span());
+    let span = span.map_or(0..0, |span| span.start as usize..span.end as usize);
     Err(Diagnostic::new(format!("syntax error: {}", error.message))
         .at(source.place(span))
         .notes(error.help.as_ref().map(ToString::to_string)))

@@ -77,7 +77,7 @@ pub(crate) fn grounds(cause: &Cause) -> Vec<String> {
         .clues
         .iter()
         .any(|clue| clue.starts_with(&cause.reason));
-    let reason = Some(&cause.reason).filter(|_| !is_repeated);
+    let reason = (!is_repeated).then_some(&cause.reason);
     reason.into_iter().chain(&cause.clues).cloned().collect()
 }
 

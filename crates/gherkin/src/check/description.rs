@@ -316,8 +316,8 @@ fn blank_code_blocks(lines: &mut [(Line, Kind)]) {
     let fences: Vec<_> = (0..lines.len())
         .filter(|&at| lines[at].1 == Kind::Delimiter("```"))
         .collect();
-    for pair in fences.chunks_exact(2) {
-        lines[pair[0]..=pair[1]]
+    for &[open, close] in fences.as_chunks().0 {
+        lines[open..=close]
             .iter_mut()
             .for_each(|(_, kind)| *kind = Kind::Blank);
     }

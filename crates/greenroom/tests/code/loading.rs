@@ -31,7 +31,11 @@ fn every_kind_of_file_loads_in_every_kind_of_package() {
             "__dirname.endsWith('steps') as boolean",
         ),
         ("deep/d.mjs", format!("{import} const d = await 'd';"), "d"),
-        ("e.cjs", require.into(), "require('../lib/old').n"),
+        (
+            "e.cjs",
+            require.into(),
+            "require('../lib/old').n + require('../data.json').n - require('../lib/all').Count.One",
+        ),
     ];
     for package in ["{}", r#"{ "type": "module" }"#] {
         let project = Project::new()
@@ -45,6 +49,8 @@ fn every_kind_of_file_loads_in_every_kind_of_package() {
             .file("data.json", r#"{ "n": 1 }"#)
             .file("lib/two.ts", "export const two: number = 2;")
             .file("lib/old.ts", "module.exports = { n: 5 as number };")
+            .file("lib/all.ts", "export { Count } from './count';")
+            .file("lib/count.ts", "export enum Count { None, One }")
             .file("steps/cucumber.js", "require('@cucumber/cucumber');")
             .file("node_modules/greenroom/index.js", "throw 'not this one';");
         for (path, head, value) in &files {

@@ -62,7 +62,7 @@ fn it_says_all_that_is_missing_with_the_mend() {
 #[test]
 fn an_error_of_the_plan_hides_nothing_else() {
     let project = shop("services.web.command = 'not-installed {{env.SHOP_KEY}}'")
-        .file("bin/node", "#!/bin/sh\necho v20.5.1")
+        .file("bin/node", "#!/bin/sh\necho v25.9.1")
         .env("GREENROOM_FIREFOX", "/no/firefox");
     // The phrases are cached, so that only `doctor` asks the old Node.
     project.run(["check"]).exits(2);
@@ -74,7 +74,7 @@ fn an_error_of_the_plan_hides_nothing_else() {
         .exits(2))
     .says("the variable SHOP_KEY is not set")
     .says("`not-installed` is not on PATH")
-    .says("and this is v20.5.1")
+    .says("and this is v25.9.1")
     .says("/no/firefox");
 }
 

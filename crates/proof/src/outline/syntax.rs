@@ -9,7 +9,7 @@ use super::{Language, Span};
 
 /// tree-sitter gives a name by measuring and validating a C string, so they are looked up once.
 struct Grammar {
-    language: tree_sitter::Language,
+    language: &'static tree_sitter::Language,
     /// `None` for punctuation and keywords.
     kinds: Vec<Option<&'static str>>,
     fields: Vec<&'static str>,
@@ -17,7 +17,8 @@ struct Grammar {
 
 impl Grammar {
     fn new(language: impl Into<tree_sitter::Language>) -> Self {
-        let language = language.into();
+        // Its names borrow from it, and there are only four for the whole run.
+        let language = &*Box::leak(Box::new(language.into()));
         let kind = |id| (language.node_kind_for_id(id)).filter(|_| language.node_kind_is_named(id));
         let field = |id| language.field_name_for_id(id).unwrap_or_default();
         Self {
@@ -75,7 +76,7 @@ impl<'a> Tree<'a> {
         thread_local!(static PARSER: RefCell<Parser> = RefCell::default());
         let grammar = Grammar::of(language);
         let parsed = PARSER.with_borrow_mut(|parser| {
-            parser.set_language(&grammar.language).ok()?;
+            parser.set_language(grammar.language).ok()?;
             parser.parse(text, None)
         });
         let parsed = parsed.expect("the grammars suit this version of tree-sitter");

@@ -25,7 +25,7 @@ pub(super) fn error(summary: &str, detail: &str, otherwise: &str) -> Diagnostic 
     let mut lines = summary.lines().chain(detail.lines());
     let headline = lines.next().unwrap_or(otherwise).trim().to_owned();
     let repeated = detail.contains(summary.lines().last().unwrap_or_default().trim());
-    let notes = [Some(summary).filter(|_| !repeated), Some(detail)];
+    let notes = [(!repeated).then_some(summary), Some(detail)];
     let notes = notes.into_iter().flatten();
     Diagnostic::new(&headline)
         .notes(notes.filter(|note| !note.is_empty() && note.trim() != headline))

@@ -16,7 +16,7 @@ use crate::run::block_on;
 use crate::scaffold::Manager;
 use crate::{axe, files, steps};
 
-const OLDEST_NODE: [u32; 2] = [20, 6];
+const OLDEST_NODE: u32 = 26;
 const PLAYWRIGHTS: [&str; 3] = ["@playwright/test", "playwright", "playwright-core"];
 
 /// What is there, or what is missing and how to mend that.
@@ -112,19 +112,18 @@ fn libraries(program: &Path, problem: &Diagnostic) -> Option<String> {
 
 fn node() -> Finding {
     let wrong = |found: &str| {
-        let [major, minor] = OLDEST_NODE;
         Diagnostic::new(format!(
-            "steps in code need Node {major}.{minor} or later, and {found}"
+            "steps in code need Node {OLDEST_NODE} or later, and {found}"
         ))
     };
     let output = Command::new("node").arg("--version").output();
     let output = output.map_err(|_| wrong("`node` is not on PATH").note(programs::mend("node")))?;
     let version = String::from_utf8_lossy(output.stdout.trim_ascii());
     let parts = version.trim_start_matches('v').split('.');
-    match parts.flat_map(str::parse::<u32>).ge(OLDEST_NODE) {
+    match parts.flat_map(str::parse::<u32>).ge([OLDEST_NODE]) {
         true => Ok(format!("Node {version}, for steps in code")),
         false => Err(wrong(&format!("this is {version}"))
-            .note("install a newer one, as with: nvm install --lts")),
+            .note("install a newer one, as with: nvm install node")),
     }
 }
 

@@ -198,7 +198,7 @@ impl<'p> Planner<'p> {
             routine.needs.add(&needs);
             routine.needs.add_names(self.project, &actor.needs);
             self.unchecked_actors
-                .extend(Some(name).filter(|_| !self.requires_variables));
+                .extend((!self.requires_variables).then_some(name));
             self.sign_ins.insert(name, routine);
         }
         &self.sign_ins[name].needs

@@ -72,7 +72,7 @@ impl Code {
 
     fn phrase(&self, index: usize) -> Option<&Phrase> {
         match &self.program.definitions[index].trigger {
-            Trigger::Step(phrase) => Some(phrase),
+            Trigger::Step(phrase) => Some(&**phrase),
             _ => None,
         }
     }

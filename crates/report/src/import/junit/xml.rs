@@ -59,9 +59,9 @@ fn roots(reader: &mut Reader<&[u8]>) -> Result<Vec<Element>, Box<dyn Error>> {
                 let child = std::mem::replace(&mut current, parent);
                 current.children.push(child);
             }
-            Event::Text(text) => current.text += &text.xml10_content()?,
-            Event::CData(text) => current.text += &text.xml10_content()?,
-            Event::GeneralRef(name) => current.text += &unescape(&format!("&{};", name.decode()?))?,
+            Event::Text(text) => current.text += &text.xml10_content(),
+            Event::CData(text) => current.text += &text.xml10_content(),
+            Event::GeneralRef(name) => current.text += &unescape(&format!("&{};", &*name))?,
             Event::Eof if !parents.is_empty() => {
                 return Err(format!("<{}> is never closed", current.name).into());
             }
@@ -76,14 +76,15 @@ fn roots(reader: &mut Reader<&[u8]>) -> Result<Vec<Element>, Box<dyn Error>> {
 
 fn element(tag: &BytesStart) -> Result<Element, Box<dyn Error>> {
     let mut element = Element {
-        name: str::from_utf8(tag.local_name().as_ref())?.into(),
+        name: tag.local_name().as_ref().into(),
         ..Element::default()
     };
     for attribute in tag.attributes() {
         let attribute = attribute?;
         let value = attribute.normalized_value(XmlVersion::Implicit1_0)?;
-        let name = str::from_utf8(attribute.key.as_ref())?;
-        element.attributes.insert(name.into(), value.into());
+        element
+            .attributes
+            .insert(attribute.key.as_ref().into(), value.into());
     }
     Ok(element)
 }

@@ -117,7 +117,7 @@ fn time(text: &str) -> Result<std::time::SystemTime, Diagnostic> {
             .and_then(|time| jiff::tz::Offset::UTC.to_timestamp(time))
     };
     let time = text.parse::<jiff::Timestamp>().or_else(|_| in_utc());
-    time.map(Into::into).map_err(|_| {
+    time.and_then(TryInto::try_into).map_err(|_| {
         Diagnostic::new(format!(
             "\"{text}\" is not a time such as 2030-01-31T09:00:00Z"
         ))
