@@ -165,10 +165,10 @@ impl Project {
     }
 }
 
-/// A binary of the workspace. Cargo puts a test in `deps`, beside them.
+/// A binary of the workspace. Cargo puts a test somewhere below their folder.
 pub fn built(name: &str) -> PathBuf {
     let test = std::env::current_exe().unwrap();
-    let binary = test.ancestors().nth(2).unwrap().join(name);
-    assert!(binary.exists(), "build it first: cargo build -p {name}");
-    binary
+    let mut places = test.ancestors().map(|folder| folder.join(name));
+    let binary = places.find(|place| place.is_file());
+    binary.unwrap_or_else(|| panic!("build it first: cargo build -p {name}"))
 }
