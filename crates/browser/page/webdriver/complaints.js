@@ -1,7 +1,8 @@
 // Uncaught exceptions, unhandled rejections, and the console's errors and warnings.
 
 import { isLeaving, tell } from './tidings.js';
-import { DOCUMENT_ID, replace, world } from './world.js';
+import { replace } from './natives.js';
+import { DOCUMENT_ID, world } from './world.js';
 
 const MOST_LOGGED = 1000;
 const MOST_ALIKE = 10;

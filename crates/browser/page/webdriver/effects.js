@@ -2,7 +2,8 @@
 
 import { adopt } from './frames.js';
 import { tell, wellFormed } from './tidings.js';
-import { fetchAtOnce, ownUrl, replace, world } from './world.js';
+import { fetchAtOnce, replace } from './natives.js';
+import { ownUrl, world } from './world.js';
 
 /** By URL, since a security policy may forbid fetching one. @type {Map<string, Blob>} */
 const blobs = new Map();

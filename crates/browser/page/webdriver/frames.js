@@ -2,7 +2,8 @@
 // blank ones are heard from here.
 
 import { hear } from './complaints.js';
-import { fetchAtOnce, ownUrl, replace, world } from './world.js';
+import { fetchAtOnce, replace } from './natives.js';
+import { ownUrl, world } from './world.js';
 
 const SCRIPT = `<script nonce=greenroom src="${ownUrl('boot.js')}"></script>`;
 /** With a script before its doctype, a page is in quirks mode. */

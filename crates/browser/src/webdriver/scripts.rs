@@ -3,21 +3,28 @@
 use std::sync::LazyLock;
 
 use greenroom_core::modules::join;
+use regex::bytes::Regex;
 use serde_json::Value;
 
+use super::proxy::OWN_PATHS;
 use crate::driver::Preload;
 use crate::script::{ACTIVITY, ISOLATED, TREE};
 
 const WORLD: &str = "window[Symbol.for('greenroom')].world";
 
+const NATIVES: &str = include_str!("../../page/webdriver/natives.js");
+const CALLS: &str = include_str!("../../page/webdriver/calls.js");
+
 static HOST: LazyLock<String> = LazyLock::new(|| {
     join(&[
         TREE,
+        NATIVES,
         include_str!("../../page/webdriver/world.js"),
         include_str!("../../page/webdriver/tidings.js"),
         include_str!("../../page/webdriver/complaints.js"),
         include_str!("../../page/webdriver/frames.js"),
         include_str!("../../page/webdriver/effects.js"),
+        CALLS,
         include_str!("../../page/webdriver/aliases.js"),
         include_str!("../../page/webdriver/signs.js"),
         include_str!("../../page/webdriver/drag.js"),
@@ -49,6 +56,20 @@ pub(super) static FOR_WORKERS: LazyLock<String> = LazyLock::new(|| {
         join(&[include_str!("../../page/webdriver/worker.js")])
     )
 });
+
+/// A worker's script whose calls go to aliases from its start. Its lines keep their numbers.
+pub(super) fn aliased_worker(script: &[u8]) -> Vec<u8> {
+    /// What must stay first.
+    static OPENING: LazyLock<Regex> = LazyLock::new(|| {
+        let strict = r#"(\s|//.*\n|(?s:/\*.*?\*/))*["']use strict["']"#;
+        Regex::new(&format!(r"(?-u)\A(\xEF\xBB\xBF)?(#!.*\n)?({strict})?"))
+            .expect("the pattern is valid")
+    });
+    let follow = format!("followCalls(origin + '{OWN_PATHS}alias-url', () => location.href);");
+    let prelude = format!(";{};", join(&[NATIVES, CALLS, &follow]).replace('\n', " "));
+    let (opening, rest) = script.split_at(OPENING.find(script).map_or(0, |found| found.end()));
+    [opening, prelude.as_bytes(), rest].concat()
+}
 
 /// All that a document runs before the app.
 pub(super) fn boot(preloads: &[Preload]) -> String {

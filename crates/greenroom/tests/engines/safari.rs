@@ -68,6 +68,10 @@ fn webkit_with_no_proxy_goes_by_aliases_or_fails() {
             unseen_here,
         ),
         ("The page tours another host", unseen),
+        (
+            "A worker meets a server error at an assembled address",
+            "/broken answered 500",
+        ),
         ("An address is on the page", "is not gone"),
         ("The page leaves the aliases", "the guards cannot see it"),
     ]);

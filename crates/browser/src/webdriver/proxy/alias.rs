@@ -16,6 +16,7 @@ use super::purpose::Purpose;
 use super::{Body, OWN_PATHS, Reply, Request, Server, empty};
 use crate::traffic::media_type;
 use crate::webdriver::aliases::{Aliases, is_local, unfinished};
+use crate::webdriver::scripts::aliased_worker;
 
 /// Whatever host these go to, the guards must see them.
 const WATCHED: [&str; 3] = ["connect-src", "form-action", "frame-src"];
@@ -72,6 +73,7 @@ impl Server {
                     .apply_to(&str::from_utf8(sent).ok()?.parse().ok()?)
                     .into(),
             ),
+            "worker" => Some(aliases.apply(&aliased_worker(sent))),
             "unalias" => Some(sent.into()),
             "astray" => {
                 let report: Value = serde_json::from_slice(sent).ok()?;

@@ -15,7 +15,7 @@ use super::{Body, Reply, Server, download, empty, inject, reply, whole};
 use crate::engine::cause;
 use crate::storage::keep_cookies_secret;
 use crate::traffic::{LONGEST_BODY, recorded};
-use crate::webdriver::scripts::FOR_WORKERS;
+use crate::webdriver::scripts::{FOR_WORKERS, aliased_worker};
 use crate::webdriver::state::LoadKind;
 use crate::{Intercept, Request, RequestKind, Response};
 
@@ -156,13 +156,18 @@ impl Server {
             self.watcher
                 .change(|state| state.origins.insert(url.origin().ascii_serialization()));
             start = inject::prepare(url, reply.headers_mut(), &mut upstream).await;
-        } else if request.header("sec-fetch-dest") == Some("worker")
+        } else if self.changes_worker(request)
             && response.status == 200
             && response.media_type().ends_with("javascript")
         {
             reply.headers_mut().remove("content-length");
             return match upstream.bytes().await {
-                Ok(script) => reply.map(|_| whole([&script, FOR_WORKERS.as_bytes()].concat())),
+                Ok(mut script) => {
+                    if self.watcher.aliases.is_some() {
+                        script = aliased_worker(&script).into();
+                    }
+                    reply.map(|_| whole([&script, FOR_WORKERS.as_bytes()].concat()))
+                }
                 Err(error) => self.fail(&passage, &cause(&error)),
             };
         } else if is_kept
@@ -179,6 +184,14 @@ impl Server {
             return reply.map(|_| whole(body));
         }
         reply.map(|_| streamed(start.into(), upstream, passage.tap))
+    }
+
+    /// Whether this asks for a worker's script that Greenroom adds to.
+    fn changes_worker(&self, request: &Request) -> bool {
+        match request.header("sec-fetch-dest") {
+            Some("sharedworker") => self.watcher.aliases.is_some(),
+            destination => destination == Some("worker"),
+        }
     }
 
     /// A new tab that is sent on may come to something that tells of nothing, such as a picture.

@@ -53,10 +53,17 @@ Feature: Addresses
   Scenario: A server error at an assembled address
     When I click the "Break" button
 
-  Scenario: A worker cannot call around the aliases
+  Scenario: A worker's calls go by the aliases, or nowhere
     When I click the "Work" button
-    Then I should see "Refused from a file"
-    And I should see "Refused from a blob"
+    Then I should see "Reached strictly from a file"
+    And I should see "Reached strictly from a blob"
+    And the page should have sent GET "http://127.0.0.2:{{site.ports.api}}/who"
+    When I click the "Smuggle" button
+    Then I should see "Refused"
+
+  Scenario: A worker meets a server error at an assembled address
+    When I click the "Delegate" button
+    Then I should see "Done"
 
   Scenario: A frame loads around the aliases
     When I click the "Embed" button

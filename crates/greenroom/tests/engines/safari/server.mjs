@@ -21,7 +21,7 @@ async function answer(request, response) {
     case '/echo':
       return send(200, { 'content-type': 'text/plain' }, `Mine: ${(await text(request)) === APP}`);
     case '/worker.js':
-      return send(200, { 'content-type': 'text/javascript' }, `fetch('http://127.0.0.2:${API_PORT}/who').then(() => 'Reached', () => 'Refused').then(postMessage)`);
+      return send(200, { 'content-type': 'text/javascript' }, `// A comment\n'use strict'; const how = (function () { return this ? 'sloppily' : 'strictly'; })(); fetch('http://127.0.0.2:${API_PORT}/who').then(() => 'Reached ' + how, () => 'Refused').then(postMessage)`);
     case '/bounce':
       return send(200, { 'content-type': 'text/html' }, '<script>location = location.search.slice(1)</script>');
     case '/announce':
@@ -30,6 +30,8 @@ async function answer(request, response) {
       return response.writeHead(200, { 'content-type': 'text/event-stream' }).write('Step 1');
     case '/length':
       return send(200, { 'content-type': 'text/plain', 'content-length': 6 }, `Sent ${request.headers['content-length']}`);
+    case '/breaker.js':
+      return send(200, { 'content-type': 'text/javascript' }, `fetch('http://' + location.hostname + ':${API_PORT}/broken').catch(String).then(() => postMessage(0))`);
     case '/broken':
       return send(500);
     default:
