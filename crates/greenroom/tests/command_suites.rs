@@ -110,7 +110,8 @@ fn cucumber_passes_unless_it_breaks_after_its_scenarios() {
     project
         .run(["test"])
         .exits(1)
-        .says("out.ndjson ends before its run did");
+        .says("error: the last hook broke")
+        .says("in a hook of the whole run");
     let log = project.read("greenroom-results/services/suite-main.log");
     assert!(log.contains("the last hook broke"), "{log}");
     assert_red_in_every_file(&project);

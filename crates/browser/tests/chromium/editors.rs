@@ -1,17 +1,14 @@
 //! Real editors from npm get the text into their own models.
 
 use greenroom_browser::Action;
-use tokio::process::Command;
 
+use crate::site::esbuild;
 use crate::visit::*;
 
 const CODE: &str = "if (a) {\n    你好(\"👩‍👩‍👧\n}";
 
 async fn bundle(editor: &str) {
-    let package = env!("CARGO_MANIFEST_DIR");
-    let bundled = Command::new(format!("{package}/../../node_modules/.bin/esbuild"))
-        .arg(format!("{package}/tests/editors/{editor}.js"))
-        .args(["--bundle", "--loader:.ttf=dataurl", "--log-level=error"])
+    let bundled = esbuild(editor)
         .arg(concat!(
             "--outdir=",
             env!("CARGO_TARGET_TMPDIR"),

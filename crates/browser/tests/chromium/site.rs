@@ -12,6 +12,7 @@ use axum::response::Response;
 use axum::routing::{any, get};
 use futures_util::{StreamExt, stream};
 use tokio::net::TcpListener;
+use tokio::process::Command;
 use tokio::time::sleep;
 use tower_http::services::ServeDir;
 
@@ -64,13 +65,28 @@ pub(crate) async fn serve() -> u16 {
             "/bundles",
             ServeDir::new(concat!(env!("CARGO_TARGET_TMPDIR"), "/bundles")),
         )
-        .nest_service("/node_modules", folder("../../node_modules"))
+        .route("/react.js", get(react))
         .fallback_service(folder("tests/pages"))
         .layer(from_fn(delay));
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let port = listener.local_addr().unwrap().port();
     tokio::spawn(axum::serve(listener, site).into_future());
     port
+}
+
+/// React has no build that a page can load as it is.
+async fn react() -> Vec<u8> {
+    let bundled = esbuild("react").output();
+    bundled.await.unwrap().stdout
+}
+
+/// Bundles one of `tests/editors/`.
+pub(crate) fn esbuild(name: &str) -> Command {
+    let package = env!("CARGO_MANIFEST_DIR");
+    let mut command = Command::new(format!("{package}/../../node_modules/.bin/esbuild"));
+    command.arg(format!("{package}/tests/editors/{name}.js"));
+    command.args(["--bundle", "--loader:.ttf=dataurl", "--log-level=error"]);
+    command
 }
 
 async fn delay(request: Request, next: Next) -> Response {

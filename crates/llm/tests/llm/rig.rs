@@ -15,7 +15,7 @@ pub(crate) const ROLES: &str = r#"
 [roles]
 agent = "e2e-mock-agent-*"
 vision = "e2e-mock-vision-*"
-image = "e2e-mock-image-*"
+image = ["e2e-mock-image-*", "gemini-mock-image-*"]
 audio = ["e2e-mock-audio-*", "e2e-mock-embedding-*"]
 "#;
 

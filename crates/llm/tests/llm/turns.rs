@@ -371,3 +371,15 @@ async fn sabotage_changes_only_the_last_answer_and_keeps_it_within_the_apps_sche
     rig.control.sabotage("poster", false).await.unwrap();
     assert_eq!(rig.ask(&history).await, "Your poster is ready: a cat");
 }
+
+#[tokio::test]
+async fn imagen_is_asked_for_predictions() {
+    let body = json!({ "instances": [{ "prompt": "a cat" }], "parameters": { "sampleCount": 2 } });
+    let rig = Rig::new().await;
+    let (status, reply) = rig
+        .json("/v1beta/models/e2e-mock-image-1:predict", body)
+        .await;
+    assert_eq!(status, 200);
+    let second = &reply["predictions"][1]["bytesBase64Encoded"];
+    assert!(second.as_str().unwrap().starts_with("iVBORw0KGgo"));
+}

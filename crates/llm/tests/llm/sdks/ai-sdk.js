@@ -20,7 +20,7 @@ const calls = {
   whole: ai.generateText,
   async streamed(request) {
     const result = ai.streamText({ ...request, onError: ({ error }) => assert.ifError(error) });
-    const names = ['text', 'reasoningText', 'response', 'toolCalls', 'output'].slice(0, request.output ? 5 : 4);
+    const names = ['text', 'reasoningText', 'responseMessages', 'finalStep', 'output'].slice(0, request.output ? 5 : 4);
     return Object.fromEntries(await Promise.all(names.map(async (name) => [name, await result[name]])));
   },
 };
@@ -43,7 +43,7 @@ for (const [protocol, provider] of Object.entries({ responses: openai, chat: ope
         const messages = [user('Plan 3 days in 北京')];
         const offer = await call({ model, tools, stopWhen, messages });
         assert.equal(offer.text, 'Sunny in 北京, at Inn for 3. Book it?');
-        messages.push(...offer.response.messages, user('Yes, for Ada'));
+        messages.push(...offer.responseMessages, user('Yes, for Ada'));
         assert.equal((await call({ model, tools, messages })).text, 'Booked 北京 for Ada');
       });
 
@@ -52,17 +52,17 @@ for (const [protocol, provider] of Object.entries({ responses: openai, chat: ope
           analyze_visuals: { inputSchema: z.object({ question: z.string() }), execute: () => ({ summary: 'a cat' }) },
           generate_image: { inputSchema: z.object({ prompt: z.string() }) },
         };
-        const messages = [user([{ type: 'text', text: 'Make a poster from this photo' }, { type: 'image', image: png }])];
+        const messages = [user([{ type: 'text', text: 'Make a poster from this photo' }, { type: 'file', mediaType: 'image/png', data: png }])];
         const waiting = await call({ model, tools, stopWhen, messages });
-        const [{ toolCallId, toolName, input }] = waiting.toolCalls;
+        const [{ toolCallId, toolName, input }] = waiting.finalStep.toolCalls;
         assert.deepEqual(input, { prompt: 'a cat' });
         const result = { type: 'tool-result', toolCallId, toolName, output: { type: 'json', value: { asset: 7 } } };
-        messages.push(...waiting.response.messages, { role: 'tool', content: [result] });
+        messages.push(...waiting.responseMessages, { role: 'tool', content: [result] });
         assert.equal((await call({ model, tools, messages })).text, 'Your poster is ready: a cat');
       });
 
       test('a picture from a tool', async () => {
-        const picture = { type: 'image-data', data: png.toString('base64'), mediaType: 'image/png' };
+        const picture = { type: 'file', data: { type: 'data', data: png.toString('base64') }, mediaType: 'image/png' };
         const toModelOutput = () => ({ type: 'content', value: [picture] });
         const tools = { screenshot: { inputSchema: z.object({}), execute: () => 'taken', toModelOutput } };
         assert.equal((await call({ model, tools, stopWhen, prompt: 'What is on my screen?' })).text, 'A green square');
@@ -84,7 +84,8 @@ for (const [protocol, provider] of Object.entries({ responses: openai, chat: ope
 
 for (const [name, provider] of Object.entries({ openai, google })) {
   test(`${name}: pictures and embeddings`, async () => {
-    const { image } = await ai.generateImage({ model: provider.image('e2e-mock-image-1'), prompt: 'a cat' });
+    const painter = provider === google ? 'gemini-mock-image-1' : 'e2e-mock-image-1';
+    const { image } = await ai.generateImage({ model: provider.image(painter), prompt: 'a cat' });
     assert.deepEqual(Buffer.from(image.uint8Array), png);
     const model = provider.embedding('e2e-mock-embedding-1');
     const { embedding } = await ai.embed({ model, value: 'red bicycle' });
@@ -94,8 +95,8 @@ for (const [name, provider] of Object.entries({ openai, google })) {
 }
 
 test('speech and transcription', async () => {
-  const { audio } = await ai.experimental_generateSpeech({ model: openai.speech('e2e-mock-audio-1'), text: 'Hi' });
+  const { audio } = await ai.generateSpeech({ model: openai.speech('e2e-mock-audio-1'), text: 'Hi' });
   assert.equal(audio.mediaType, 'audio/mpeg');
-  const { text } = await ai.experimental_transcribe({ model: openai.transcription('e2e-mock-audio-1'), audio: audio.uint8Array });
+  const { text } = await ai.transcribe({ model: openai.transcription('e2e-mock-audio-1'), audio: audio.uint8Array });
   assert.equal(text, 'This is a test transcript.');
 });
