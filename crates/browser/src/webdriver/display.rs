@@ -76,6 +76,8 @@ impl Display {
             .env("DISPLAY", format!(":{}", self.number))
             .env("XAUTHORITY", folder.join("Xauthority"))
             .env("GDK_BACKEND", "x11")
+            // This display has no GPU, and painting through an emulated one is slower.
+            .env("WEBKIT_SKIA_ENABLE_CPU_RENDERING", "1")
             // Pages get `en-US` for this, where `C.UTF-8` would give them a language that does not exist.
             .env("LC_ALL", "C")
             // GTK would start a bus, which would outlive it.

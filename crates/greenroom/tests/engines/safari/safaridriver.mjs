@@ -13,7 +13,7 @@ async function startWebKit() {
   await once(free, 'listening');
   const { port } = free.address();
   await once(free.close(), 'close');
-  const env = { ...process.env, DISPLAY: `:${Number(number)}`, LC_ALL: 'C', DBUS_SESSION_BUS_ADDRESS: 'disabled:', NO_AT_BRIDGE: '1' };
+  const env = { ...process.env, DISPLAY: `:${Number(number)}`, LC_ALL: 'C', DBUS_SESSION_BUS_ADDRESS: 'disabled:', NO_AT_BRIDGE: '1', WEBKIT_SKIA_ENABLE_CPU_RENDERING: '1' };
   spawn('WebKitWebDriver', [`--port=${port}`], { env, stdio: 'inherit' });
   const url = `http://127.0.0.1:${port}`;
   while (!(await fetch(`${url}/status`).catch(() => {}))) await new Promise((resolve) => setTimeout(resolve, 20));
